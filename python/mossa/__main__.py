@@ -1,0 +1,3 @@
+from mossa.cli import main
+
+main(prog_name="mossa")

@@ -1,0 +1,83 @@
+"""The one driver behind every `solve_many`: on this process's threads, or on an executor."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import zip_longest
+from typing import TYPE_CHECKING, TypeVar
+
+from mossa._call import Call
+from mossa._limit import Limit
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
+
+Solver = Callable[[Sequence[Input], Call, Callable[[list[Output]], None]], None]
+"""Solves the inputs and passes lists of results, in order, to its last argument. It pickles."""
+
+# Enough tasks to balance a large cluster, few enough that easy inputs do not drown in messages.
+_MOST_TASKS = 1024
+
+
+def run_batch(
+    solver: Solver[Input, Output],
+    inputs: Sequence[Input],
+    call: Call,
+    executor: "Executor | None" = None,
+    on_result: Callable[[Output], object] | None = None,
+) -> list[Output]:
+    results: list[Output] = []
+
+    def deliver(ready: list[Output]) -> None:
+        results.extend(ready)
+        if on_result:
+            for result in ready:
+                on_result(result)
+
+    with call:
+        if inputs and executor is None:
+            solver(inputs, call, deliver)
+        elif inputs and executor is not None:
+            _run_on(executor, solver, inputs, call, deliver)
+    return results
+
+
+def _run_on(
+    executor: "Executor",
+    solver: Solver[Input, Output],
+    inputs: Sequence[Input],
+    call: Call,
+    deliver: Callable[[list[Output]], None],
+) -> None:
+    from concurrent.futures import BrokenExecutor
+
+    size = -(-len(inputs) // _MOST_TASKS)
+    chunks = [inputs[start : start + size] for start in range(0, len(inputs), size)]
+    futures = []
+    try:
+        with suppress(BrokenExecutor):
+            for chunk in chunks:
+                # The executor decides how many run at once, so each takes one thread by default.
+                task = partial(_run_task, solver, chunk, call.limit, call.threads or 1)
+                futures.append(executor.submit(task))
+        for index, (chunk, future) in enumerate(zip_longest(chunks, futures)):
+            call.report("solving", index * size, len(inputs))
+            ready = None
+            with suppress(BrokenExecutor):
+                ready = future and future.result()
+            if ready is None:
+                call.warn("a worker died and broke the executor; its tasks are being solved here")
+                ready = _run_task(solver, chunk, call.limit, call.threads)
+            deliver(ready)
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _run_task(
+    solver: Solver[Input, Output], inputs: Sequence[Input], limit: Limit, threads: int | None
+) -> list[Output]:
+    return run_batch(solver, inputs, Call(limit, threads, progress=False))

@@ -1,0 +1,71 @@
+"""The `limit=`, `threads=` and `progress=` of one long call, in the form that Rust takes."""
+
+import warnings
+from time import perf_counter
+
+from mossa._limit import Limit, whole_number
+from mossa._progress import Bar, Progress, ProgressOption
+
+MAX_THREADS = 1024
+_NO_LIMIT = Limit()
+_warned: set[str] = set()
+
+
+class Call:
+    """A context manager. Its clock runs across every trip to Rust that it is passed to."""
+
+    __slots__ = ("_progress", "_started", "limit", "threads")
+
+    def __init__(
+        self,
+        limit: Limit | None = None,
+        threads: int | None = None,
+        progress: ProgressOption = None,
+    ) -> None:
+        if not (limit is None or isinstance(limit, Limit)):
+            raise TypeError(f"limit must be a Limit, such as Limit(seconds=10), not {limit!r}")
+        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+            raise TypeError(f"progress must be None, True, False or a function, not {progress!r}")
+        if threads is not None and (threads := whole_number("threads", threads, 1)) > MAX_THREADS:
+            raise ValueError(f"threads must be at most {MAX_THREADS}, not {threads}")
+        self.limit = limit or _NO_LIMIT
+        self.threads = threads
+        self._progress = progress
+        self._started = perf_counter()
+
+    def __enter__(self) -> "Call":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if isinstance(self._progress, Bar):
+            self._progress.close()
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self._started
+
+    def settings(self) -> tuple[float | None, int | None, int | None, int | None, int | None]:
+        """Seconds left, nodes, depth, memory and threads."""
+        limit = self.limit
+        return (
+            None if limit.seconds is None else min(limit.seconds, 1e18) - self.seconds,
+            limit.nodes and min(limit.nodes, 2**63),
+            limit.depth and min(limit.depth, 2**31),
+            limit.memory and min(limit.memory, 2**63),
+            self.threads,
+        )
+
+    def report(self, task: str, done: int, total: int | None, nodes: int = 0) -> None:
+        if self._progress is None:
+            self._progress = Bar.has_audience()
+        if self._progress is True:
+            self._progress = Bar()
+        if self._progress is not False:
+            self._progress(Progress(task, done, total, nodes, self.seconds))
+
+    @staticmethod
+    def warn(message: str) -> None:
+        """Warns once in a process."""
+        if message not in _warned:
+            _warned.add(message)
+            warnings.warn(message, RuntimeWarning, stacklevel=2)

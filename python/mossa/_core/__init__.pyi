@@ -1,0 +1,3 @@
+VERSION: str
+
+def describe_bytes(bytes: float) -> str: ...

@@ -1,0 +1,6 @@
+"""Hypothesis strategies and checks, for users' tests and for our own."""
+
+from importlib.util import find_spec
+
+if find_spec("hypothesis") is None:
+    raise ModuleNotFoundError("mossa.testing needs Hypothesis: install mossa[testing]")

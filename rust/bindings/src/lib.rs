@@ -1,0 +1,30 @@
+//! The extension module: it converts, releases the interpreter and calls the core.
+
+mod call;
+
+use pyo3::prelude::*;
+
+#[pymodule(gil_used = true)]
+fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(describe_bytes, module)?)?;
+    Ok(())
+}
+
+/// Adds `mossa._core.<name>`, filled by `register`.
+fn add_game(
+    parent: &Bound<'_, PyModule>,
+    name: &str,
+    register: fn(&Bound<'_, PyModule>) -> PyResult<()>,
+) -> PyResult<()> {
+    let full_name = format!("mossa._core.{name}");
+    let module = PyModule::new(parent.py(), &full_name)?;
+    register(&module)?;
+    parent.add(name, &module)?;
+    parent.py().import("sys")?.getattr("modules")?.set_item(full_name, module)
+}
+
+#[pyfunction]
+fn describe_bytes(bytes: f64) -> String {
+    mossa_core::memory::describe(bytes)
+}

@@ -1,0 +1,110 @@
+//! How much memory there is, and large allocations that fail politely.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::{Error, Job, Result};
+
+/// Requests below this are granted without asking the system, which takes a millisecond.
+const TRIVIAL_BYTES: u64 = 16 << 20;
+
+/// The bytes that this process can still take: the least that the machine, its cgroup and its
+/// address-space limit leave. `u64::MAX` where the system does not say.
+pub fn available() -> u64 {
+    let (Ok(mut system), Ok(pid)) = (System::new(), sysinfo::get_current_pid()) else {
+        return u64::MAX;
+    };
+    system.refresh_memory();
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+    let mut bytes = system.available_memory();
+    if let Some(process) = system.process(pid) {
+        // A cgroup's own "free" figure counts the page cache as used, although it gives way.
+        if let Some(cgroup) = process.cgroup_limits() {
+            bytes = bytes.min(cgroup.total_memory.saturating_sub(cgroup.rss));
+        }
+        #[cfg(target_os = "linux")]
+        for resource in [rlimit::Resource::AS, rlimit::Resource::DATA] {
+            if let Ok((most, _)) = resource.get() {
+                bytes = bytes.min(most.saturating_sub(process.virtual_memory()));
+            }
+        }
+    }
+    bytes
+}
+
+/// A size as people write it, in powers of ten.
+pub fn describe(bytes: f64) -> String {
+    const UNITS: [&str; 7] = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
+    let power = (bytes.max(1.0).log10() / 3.0) as usize;
+    let Some(unit) = UNITS.get(power) else {
+        return format!("{bytes:.1e} bytes");
+    };
+    let amount = bytes / 1000f64.powi(power as i32);
+    let decimals = usize::from(power > 0 && amount < 10.0);
+    format!("{amount:.decimals$} {unit}")
+}
+
+impl Job {
+    /// The bytes that this job may take: its limit, and no more than nine tenths of what is free.
+    pub fn memory_allowed(&self) -> u64 {
+        (available() / 10 * 9).min(self.limit.memory.unwrap_or(u64::MAX))
+    }
+
+    /// Refuses `what`, before any work, if its `bytes` are more than the job may take.
+    pub fn require_memory(&self, what: &str, bytes: f64) -> Result<()> {
+        if bytes <= TRIVIAL_BYTES.min(self.limit.memory.unwrap_or(u64::MAX)) as f64 {
+            return Ok(());
+        }
+        let allowed = self.memory_allowed();
+        if bytes <= allowed as f64 {
+            return Ok(());
+        }
+        let bound = if Some(allowed) == self.limit.memory {
+            "the limit is"
+        } else {
+            "this machine can spare"
+        };
+        let (needed, allowed) = (describe(bytes), describe(allowed as f64));
+        Err(Error::TooBig(format!("{what} needs {needed} of memory, and {bound} {allowed}")))
+    }
+}
+
+/// A large zeroed array. Its pages cost nothing until they are touched, and are huge where the
+/// system allows it, which spares random reads most of their address translation.
+pub struct Buffer<T> {
+    map: MmapMut,
+    len: usize,
+    item: std::marker::PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        let map = MmapMut::map_anon(bytes.max(1)).map_err(|_| {
+            Error::TooBig(format!("the system refused {} of memory", describe(bytes as f64)))
+        })?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map, len, item: std::marker::PhantomData })
+    }
+}
+
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.map[..self.len * size_of::<T>()])
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map[..self.len * size_of::<T>()])
+    }
+}

@@ -1,0 +1,126 @@
+//! Threads that belong to one call. There is no pool, so nothing outlives a call or breaks in a fork.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, mpsc};
+use std::thread::{self, Scope};
+
+use crate::job::TICK;
+use crate::{Job, Limit, Stop};
+
+const STACK_BYTES: usize = 8 << 20;
+
+/// Starts up to `count` threads, as many as the system allows, and says how many that was.
+fn spawn<'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    count: usize,
+    work: impl Fn(usize) + Clone + Send + 'scope,
+) -> usize {
+    let start = |&index: &usize| {
+        let work = work.clone();
+        let builder = thread::Builder::new().stack_size(STACK_BYTES);
+        builder.spawn_scoped(scope, move || work(index)).is_ok()
+    };
+    (0..count).take_while(start).count()
+}
+
+impl Job {
+    /// Runs `work(worker)` on up to `workers` threads, this one being worker 0, and returns what
+    /// each gave, in no fixed order. Fewer may start, so workers must pull their tasks.
+    pub fn parallel<T: Send>(&self, workers: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        if workers <= 1 {
+            return vec![work(0)];
+        }
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            let work = &work;
+            spawn(scope, workers - 1, move |index| drop(sender.send(work(index + 1))));
+            let mut results = vec![work(0)];
+            loop {
+                match receiver.recv_timeout(TICK / 5) {
+                    Ok(result) => results.push(result),
+                    // The workers see an interrupt for themselves.
+                    Err(mpsc::RecvTimeoutError::Timeout) => drop(self.check_interrupt()),
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return results,
+                }
+            }
+        })
+    }
+
+    /// Shares `tasks` out among the job's threads, checking the job before each.
+    pub fn for_each<T>(
+        &self,
+        tasks: impl Iterator<Item = T> + Send,
+        work: impl Fn(T) + Sync,
+    ) -> Result<(), Stop> {
+        let workers = self.threads().min(tasks.size_hint().1.unwrap_or(usize::MAX));
+        let tasks = Mutex::new(tasks);
+        let next = || tasks.lock().unwrap().next();
+        let verdicts = self.parallel(workers, |_| {
+            while let Some(task) = next() {
+                self.check()?;
+                work(task);
+            }
+            Ok(())
+        });
+        verdicts.into_iter().collect()
+    }
+
+    /// Solves inputs `0..count` side by side. Each gets the job's whole limit, except for memory,
+    /// which is shared out. `deliver` gets the results on this thread, in order, as they come.
+    pub fn batch<T: Send>(
+        &self,
+        count: usize,
+        solve: impl Fn(usize, &Job) -> T + Sync,
+        mut deliver: impl FnMut(Vec<T>),
+    ) -> Result<(), Stop> {
+        if count == 1 {
+            let result = solve(0, self);
+            return self.check_interrupt().map(|()| deliver(vec![result]));
+        }
+        self.begin("solving", Some(count as u64));
+        let workers = self.threads().min(count).max(1);
+        let memory = Some(self.memory_allowed() / workers as u64).filter(|_| workers > 1);
+        let limit = Limit { memory: memory.or(self.limit.memory), ..self.limit };
+        let (next, finished) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+        let work = || {
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                if index >= count {
+                    return;
+                }
+                let result = solve(index, &self.part(limit, self.threads() / workers));
+                // An interrupted search has no result worth keeping.
+                if self.check_interrupt().is_err() {
+                    return;
+                }
+                finished.lock().unwrap().insert(index, result);
+                self.advance(1);
+            }
+        };
+        thread::scope(|scope| {
+            let (alive, all_ended) = mpsc::channel::<()>();
+            let hold_until_done = move |_| {
+                let _alive = &alive;
+                work();
+            };
+            if spawn(scope, workers, hold_until_done) == 0 {
+                work();
+            }
+            let (mut delivered, mut running) = (0, true);
+            while running {
+                running = all_ended.recv_timeout(TICK / 2) == Err(mpsc::RecvTimeoutError::Timeout);
+                let mut finished = finished.lock().unwrap();
+                let ready: Vec<T> =
+                    (delivered..).map_while(|index| finished.remove(&index)).collect();
+                drop(finished);
+                delivered += ready.len();
+                if !ready.is_empty() {
+                    deliver(ready);
+                }
+                let _ = self.check_interrupt();
+            }
+        });
+        self.check_interrupt()
+    }
+}
