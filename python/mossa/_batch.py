@@ -65,9 +65,9 @@ def _run_on(
                 futures.append(executor.submit(task))
         for index, (chunk, future) in enumerate(zip_longest(chunks, futures)):
             call.report("solving", index * size, len(inputs))
-            ready = None
+            ready: list[Output] | None = None
             with suppress(BrokenExecutor):
-                ready = future and future.result()
+                ready = None if future is None else future.result()
             if ready is None:
                 call.warn("a worker died and broke the executor; its tasks are being solved here")
                 ready = _run_task(solver, chunk, call.limit, call.threads)

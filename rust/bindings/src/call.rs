@@ -21,6 +21,9 @@ pub fn exception(error: Error) -> PyErr {
         Error::Parse(_) => ParseError::new_err(message),
         Error::Table(_) => TableError::new_err(message),
         Error::TooBig(_) => TooBigError::new_err(message),
+        Error::Callback(error) => {
+            error.downcast().map_or_else(|_| PyValueError::new_err(message), |raised| *raised)
+        }
         Error::Io { path, source } => match source.raw_os_error() {
             Some(number) if cfg!(unix) => {
                 PyOSError::new_err((number, source.kind().to_string(), path.into_os_string()))

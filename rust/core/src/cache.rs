@@ -7,7 +7,7 @@ use std::time::Duration;
 use twox_hash::XxHash3_64;
 
 use crate::memory::Buffer;
-use crate::table_file::{TableFile, partial_prefix};
+use crate::table_file::{self, TableFile, partial_prefix};
 use crate::{Error, Job, Result};
 
 const LOCK_POLL: Duration = Duration::from_millis(10);
@@ -49,8 +49,8 @@ impl Cache {
         if lock.is_some() {
             self.remove_partial_files(&path);
         }
-        match table.write(&path, job) {
-            Ok(()) => {}
+        match table_file::write(&path, description, &table, job) {
+            Ok(file) => return Ok(table.move_to(file)),
             Err(Error::Io { source, .. }) => job.warn(format!(
                 "cannot write to the cache folder {} ({}), so tables are built anew in each process",
                 self.folder.display(),

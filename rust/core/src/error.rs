@@ -28,6 +28,9 @@ pub enum Error {
     /// Work that would not fit in memory.
     #[error("{0}")]
     TooBig(String),
+    /// What a caller's own function raised, on its way back to that caller.
+    #[error(transparent)]
+    Callback(Box<dyn std::error::Error + Send + Sync>),
     #[error("{path}: {source}")]
     Io { path: PathBuf, source: std::io::Error },
 }

@@ -73,6 +73,22 @@ impl Job {
     }
 }
 
+/// Asks for the cache line at `address`, so that a later read does not wait for it.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, valid for any address, and every x86-64 has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: as above, for every AArch64.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
 /// A large zeroed array. Its pages cost nothing until they are touched, and are huge where the
 /// system allows it, which spares random reads most of their address translation.
 pub struct Buffer<T> {
@@ -90,6 +106,11 @@ impl<T: Pod> Buffer<T> {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { map, len, item: std::marker::PhantomData })
+    }
+
+    /// Hides the items past `len`. Their memory is kept until the buffer is dropped.
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
     }
 }
 

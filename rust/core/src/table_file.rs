@@ -7,6 +7,7 @@ use std::hash::Hasher;
 use std::io::{Read, Write};
 use std::ops::{Deref, Range};
 use std::path::Path;
+use std::time::SystemTime;
 
 use memmap2::Mmap;
 use twox_hash::XxHash3_64;
@@ -22,10 +23,22 @@ const CHECKSUM: Range<usize> = 16..24;
 const PAYLOAD_ALIGNMENT: usize = 4096;
 /// Work between two looks at the job.
 const CHUNK_BYTES: usize = 8 << 20;
+/// Files below this are not worth sharing, nor an open file each.
+const SMALL_BYTES: usize = 16 << 20;
 
 enum Storage {
     Owned(Buffer<u8>),
-    Mapped(Mmap),
+    Mapped { map: Mmap, file: File, stamp: Stamp },
+}
+
+/// A file's length and the time of its last change.
+#[derive(PartialEq)]
+struct Stamp(Option<(u64, Option<SystemTime>)>);
+
+impl Stamp {
+    fn of(file: &File) -> Self {
+        Self(file.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok())))
+    }
 }
 
 /// A payload, which it dereferences to, and one line that says what the payload was built for.
@@ -44,10 +57,21 @@ impl Deref for TableFile {
 }
 
 impl Storage {
+    fn map(file: File) -> std::io::Result<Self> {
+        let stamp = Stamp::of(&file);
+        // SAFETY: a file in the cache is never written in place: it is replaced by renaming or
+        // removed, and both leave an existing mapping as it is. Users of a table ask `is_intact`
+        // before each call, in case another program did otherwise.
+        let map = unsafe { Mmap::map(&file) }?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self::Mapped { map, file, stamp })
+    }
+
     fn bytes(&self) -> &[u8] {
         match self {
             Self::Owned(buffer) => buffer,
-            Self::Mapped(map) => map,
+            Self::Mapped { map, .. } => map,
         }
     }
 }
@@ -77,13 +101,22 @@ impl TableFile {
     /// Maps a file of the cache, so that processes share one copy.
     pub(crate) fn map(path: &Path, job: &Job) -> Result<Self> {
         let (file, header) = open(path)?;
+        if header.file_bytes < SMALL_BYTES {
+            return Self::read(path, job);
+        }
         job.require_memory(&path.display().to_string(), header.file_bytes as f64)?;
-        // SAFETY: a file in the cache is never written in place: it is replaced by renaming or
-        // removed, and both leave an existing mapping as it is.
-        let map = unsafe { Mmap::map(&file) }.map_err(Error::io(path))?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Self::verify(path, &header, Storage::Mapped(map), job)
+        Self::verify(path, &header, Storage::map(file).map_err(Error::io(path))?, job)
+    }
+
+    /// Trades this table's memory for the file that it was just written to, which other processes
+    /// share and the system can reclaim.
+    pub(crate) fn move_to(self, file: File) -> Self {
+        match (self.len() >= SMALL_BYTES).then(|| Storage::map(file)) {
+            Some(Ok(storage)) => {
+                Self { payload_start: payload_start(self.description.len()), storage, ..self }
+            }
+            _ => self,
+        }
     }
 
     fn verify(path: &Path, header: &Header, storage: Storage, job: &Job) -> Result<Self> {
@@ -96,34 +129,40 @@ impl TableFile {
         Ok(Self { description, storage, payload_start: payload_start(header.description_bytes) })
     }
 
-    /// Replaces `path` whole, or leaves it as it was.
-    pub fn write(&self, path: &Path, job: &Job) -> Result<()> {
-        let words = [VERSION, 0, self.description.len() as u64, self.len() as u64];
-        let mut head =
-            [MAGIC, words.map(u64::to_le_bytes).as_flattened(), self.description.as_bytes()]
-                .concat();
-        head.resize(payload_start(self.description.len()), 0);
-        let checksum = checksum(&[&head[CHECKSUM.end..], self], job)?;
-        head[CHECKSUM].copy_from_slice(&checksum);
-
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let prefix = partial_prefix(path);
-        let mut builder = tempfile::Builder::new();
-        // `File::create_new` leaves permissions to the umask, as for any other file the user saves.
-        let mut file = builder
-            .prefix(&prefix)
-            .make_in(folder, |name| File::create_new(name))
-            .map_err(Error::io(path))?;
-        // Writes that end on chunk boundaries of the file let the page cache use huge pages.
-        let (first, rest) = self.split_at(self.len().min(CHUNK_BYTES - head.len() % CHUNK_BYTES));
-        head.extend_from_slice(first);
-        for chunk in std::iter::once(&head[..]).chain(rest.chunks(CHUNK_BYTES)) {
-            job.check()?;
-            file.as_file_mut().write_all(chunk).map_err(Error::io(path))?;
+    /// False once something has written into a mapped file, whose bytes are then not to be trusted.
+    pub fn is_intact(&self) -> bool {
+        match &self.storage {
+            Storage::Owned(_) => true,
+            Storage::Mapped { file, stamp, .. } => Stamp::of(file) == *stamp,
         }
-        file.persist(path).map_err(|failure| Error::io(path)(failure.error))?;
-        Ok(())
     }
+}
+
+/// Replaces `path` whole, or leaves it as it was.
+pub fn write(path: &Path, description: &str, payload: &[u8], job: &Job) -> Result<File> {
+    let words = [VERSION, 0, description.len() as u64, payload.len() as u64];
+    let mut head =
+        [MAGIC, words.map(u64::to_le_bytes).as_flattened(), description.as_bytes()].concat();
+    head.resize(payload_start(description.len()), 0);
+    let checksum = checksum(&[&head[CHECKSUM.end..], payload], job)?;
+    head[CHECKSUM].copy_from_slice(&checksum);
+
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let prefix = partial_prefix(path);
+    let mut builder = tempfile::Builder::new();
+    // `File::create_new` leaves permissions to the umask, as for any other file the user saves.
+    let mut file = builder
+        .prefix(&prefix)
+        .make_in(folder, |name| File::create_new(name))
+        .map_err(Error::io(path))?;
+    // Writes that end on chunk boundaries of the file let the page cache use huge pages.
+    let (first, rest) = payload.split_at(payload.len().min(CHUNK_BYTES - head.len() % CHUNK_BYTES));
+    head.extend_from_slice(first);
+    for chunk in std::iter::once(&head[..]).chain(rest.chunks(CHUNK_BYTES)) {
+        job.check()?;
+        file.as_file_mut().write_all(chunk).map_err(Error::io(path))?;
+    }
+    file.persist(path).map_err(|failure| Error::io(path)(failure.error))
 }
 
 /// How the names of unfinished copies of `path` begin.

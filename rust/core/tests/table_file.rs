@@ -2,7 +2,7 @@ use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use mossa_core::memory::Buffer;
-use mossa_core::table_file::TableFile;
+use mossa_core::table_file::{self, TableFile};
 use mossa_core::{Cache, Error, Job, Limit, Result, Stop};
 
 fn job() -> Job {
@@ -19,7 +19,7 @@ fn payload() -> Result<Buffer<u8>> {
 fn every_flipped_byte_and_every_cut_is_noticed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
-    TableFile::new("what for".into(), payload().unwrap()).write(&path, &job()).unwrap();
+    table_file::write(&path, "what for", b"payload", &job()).unwrap();
     let table = TableFile::read(&path, &job()).unwrap();
     assert_eq!((table.description(), &*table), ("what for", &b"payload"[..]));
     let sound = fs::read(&path).unwrap();
