@@ -1,0 +1,22 @@
+//! Othello on boards from 4×4 to 16×16: the rules, bulk operations and an exact solver.
+//!
+//! [`Board`] is the checked, public face. Beneath it, rules and search are generic over the width
+//! of a bitboard (`bits`) and over the instructions that work on it (`kernel`).
+
+pub mod batch;
+mod bits;
+mod board;
+mod evaluation;
+mod geometry;
+mod kernel;
+mod lanes;
+mod perft;
+mod position;
+mod shape;
+pub mod solver;
+
+pub use bits::Words;
+pub use board::{Board, Colour, Moves, Start};
+pub use fearless_simd::Level;
+pub use geometry::{Move, Size, Square, Symmetry};
+pub use perft::perft;

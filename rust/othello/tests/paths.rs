@@ -1,0 +1,111 @@
+//! Every vector path against the portable one, and the solver against a search with no tricks.
+
+use mossa_core::simd::levels;
+use mossa_core::{Job, Limit, Status};
+use mossa_othello::batch::{Batch, push_row};
+use mossa_othello::solver::{Question, Solution, solve};
+use mossa_othello::{Board, Colour, Level, Size, Start, perft};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// Positions with at most `empties` empty squares: from random play, or with discs strewn at random.
+fn boards(sizes: &'static [(i64, i64)], empties: u32) -> impl Strategy<Value = Board> {
+    let choices = prop::collection::vec(any::<u16>(), 512);
+    (prop::sample::select(sizes), choices, 0..4u16).prop_map(
+        move |((width, height), choices, share)| {
+            let size = Size::new(width, height).unwrap();
+            let mut board = Board::start(size, Start::Cross);
+            if share > 1 {
+                let mut squares: Vec<usize> = (0..size.squares() as usize).collect();
+                squares.sort_by_key(|&square| choices[256 + square]);
+                let mut discs = [[0; 4]; 2];
+                for &square in squares.iter().skip(empties as usize) {
+                    discs[usize::from(choices[square] % (share * share - 2) == 0)][square / 64] |=
+                        1 << (square % 64);
+                }
+                board = Board::from_bitboards(size, Colour::White, discs.into()).unwrap();
+            }
+            for choice in choices {
+                let moves: Vec<_> = board.legal_moves().collect();
+                if board.empties() > empties && !moves.is_empty() {
+                    board = board.play(moves[usize::from(choice) % moves.len()]).unwrap();
+                }
+            }
+            board
+        },
+    )
+}
+
+const NARROW: &[(i64, i64)] = &[(8, 8), (8, 8), (6, 6), (4, 8), (8, 6)];
+const ANY: &[(i64, i64)] = &[(8, 8), (6, 6), (4, 4), (8, 4), (10, 10), (4, 16), (16, 16)];
+
+fn alpha_beta(board: &Board, mut alpha: i32, beta: i32) -> i32 {
+    if let Some(score) = board.score() {
+        return score;
+    }
+    for step in board.legal_moves() {
+        if alpha < beta {
+            alpha = alpha.max(-alpha_beta(&board.play(step).unwrap(), -beta, -alpha));
+        }
+    }
+    alpha
+}
+
+fn solved(board: &Board, level: Level, threads: usize) -> Solution {
+    let solution =
+        solve(board, Question::default(), level, &Job::new(Limit::default(), threads)).unwrap();
+    assert_eq!((solution.status, solution.bounds.lower), (Status::Solved, solution.bounds.upper));
+    let (_, end) = board.replay(&solution.line).unwrap();
+    let sign = if end.turn() == board.turn() { 1 } else { -1 };
+    assert_eq!(end.score(), Some(sign * solution.bounds.lower));
+    solution
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn tables_and_stable_discs_change_no_score(board in boards(ANY, 12)) {
+        prop_assert_eq!(solved(&board, Level::new(), 1).bounds.lower, alpha_beta(&board, -999, 999));
+    }
+
+    #[test]
+    fn every_level_searches_the_same_tree(board in boards(NARROW, 15)) {
+        let traces: Vec<_> = levels().into_iter().map(|level| {
+            let Solution { bounds, line, generated, expanded, .. } = solved(&board, level, 1);
+            (bounds, line, generated, expanded)
+        }).collect();
+        prop_assert!(traces.iter().all(|trace| *trace == traces[0]), "{traces:?}");
+    }
+
+    #[test]
+    fn every_level_counts_and_plays_the_same(board in boards(NARROW, 26), seed: u64) {
+        let job = Job::new(Limit::default(), 1);
+        let mut rows = Vec::new();
+        (0..70).for_each(|_| push_row(&board, &mut rows));
+        let traces: Vec<_> = levels().into_iter().map(|level| {
+            let mut ends = vec![0; 70 * 3];
+            Batch { size: board.size(), rows: &rows, level, job: &job }.play_out(seed, 99, &mut ends).unwrap();
+            (perft(&board, 4, level, &job).unwrap(), ends)
+        }).collect();
+        prop_assert!(traces.iter().all(|trace| *trace == traces[0]));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn threads_change_no_score(board in boards(NARROW, 18), threads in 2..6usize) {
+        prop_assert_eq!(solved(&board, Level::new(), threads).bounds, solved(&board, Level::new(), 1).bounds);
+    }
+}
