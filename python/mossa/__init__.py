@@ -12,6 +12,7 @@ from mossa._result import Stats, Status
 
 if TYPE_CHECKING:
     from mossa import cache as cache
+    from mossa import othello as othello
 
 __version__ = VERSION
 __all__ = [

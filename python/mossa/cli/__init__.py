@@ -12,6 +12,7 @@ from mossa.cli.common import BAD_INPUT, INTERRUPTED, UNSOLVED, note
 
 _GROUPS = (
     "cache",
+    "othello",
 )  # fmt: skip
 
 

@@ -4,3 +4,6 @@ from importlib.util import find_spec
 
 if find_spec("hypothesis") is None:
     raise ModuleNotFoundError("mossa.testing needs Hypothesis: install mossa[testing]")
+
+from mossa.testing._othello import games as games
+from mossa.testing._othello import positions as positions

@@ -1,6 +1,7 @@
 //! The extension module: it converts, releases the interpreter and calls the core.
 
 mod call;
+mod othello;
 
 use pyo3::prelude::*;
 
@@ -8,6 +9,7 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(describe_bytes, module)?)?;
+    add_game(module, "othello", othello::register)?;
     Ok(())
 }
 

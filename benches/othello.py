@@ -1,0 +1,238 @@
+"""Times Othello beside its peers, and checks every answer on the way.
+
+    python benches/othello.py DATA [JOB ...] [--edax PATH] [--zebra PATH] [--oracle PATH]
+
+DATA is the folder that holds ffo/, wthor/ and perft.tsv. A peer that is not given is left out;
+rust-reversi is used if it is installed.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from mossa import Limit, othello
+from mossa.othello import Board, batch
+
+JOBS = {}
+
+
+def job(function):
+    JOBS[function.__name__] = function
+    return function
+
+
+def timed(work):
+    began = time.perf_counter()
+    return work(), time.perf_counter() - began
+
+
+def best(work, number=1, repeat=5, **names):
+    return min(timeit.repeat(work, number=number, repeat=repeat, globals=names)) / number
+
+
+def show(name, seconds, peer=None, note=""):
+    def short(seconds):
+        units = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
+        scale, unit = next((it for it in units if seconds >= it[0]), units[-1])
+        return f"{seconds / scale:.3g} {unit}"
+
+    beside = f"peer {short(peer)}, {peer / seconds:.2f}×" if peer else ""
+    print(f"{name:<44}{short(seconds):>10}  {beside:<22}{note}", flush=True)
+
+
+def run(program, *arguments, stdin=""):
+    """Peers look for their data files in the folder that they lie in."""
+    program = program.resolve()
+    command = [program, *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=program.parent)
+    done.check_returncode()
+    return done.stdout
+
+
+@job
+def perft(options):
+    count = partial(othello.perft, Board(), 11, threads=1)
+    assert count() == 212_258_800
+    peer = None
+    if options.edax:
+        edax = partial(run, options.edax, "-n", 1, "-h", 10)
+        # Its `perft` prints every depth up to the one asked for, so the rest is subtracted.
+        peer = best(lambda: edax(stdin="perft 11\nquit\n"), repeat=3)
+        peer -= best(lambda: edax(stdin="perft 10\nquit\n"), repeat=3)
+    show("perft 11", best(count), peer)
+
+
+def zebra(options, boards):
+    """Seconds without start-up, and nodes."""
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "positions")
+
+        def solve(boards):
+            script.write_text("".join(f"{board.obf()}\n" for board in boards))
+            arguments = ["-n", 1, "-b", 0, "-e", 0, "-script", script, Path(folder, "scores")]
+            return timed(lambda: run(options.zebra, *arguments))
+
+        output, seconds = solve(boards)
+        start_up = solve([Board.parse("-O" + "X" * 62 + " X")])[1]
+    return seconds - start_up, int(re.search(r"Total nodes: +(\d+)", output)[1])
+
+
+def solve_beside_zebra(name, boards, options):
+    solve = partial(othello.solve, threads=options.threads, progress=False)
+    results, seconds = timed(lambda: [solve(board) for board in boards])
+    note, peer = f"{sum(it.stats.generated for it in results) / 1e6:,.0f} M nodes", None
+    if options.zebra:
+        peer, nodes = zebra(options, boards)
+        note += f", peer {nodes / 1e6:,.0f} M"
+    show(name, seconds, peer, note)
+    return results
+
+
+@job
+def ffo(options):
+    files = sorted(options.data.glob("ffo/*.obf"))
+    lines = [line for file in files for line in file.read_text().splitlines() if line.strip()]
+    first, last = options.ffo
+    lines = lines[first - 1 : last]
+    results = solve_beside_zebra(f"FFO {first}-{last}", list(map(Board.parse, lines)), options)
+    for result, line in zip(results, lines, strict=True):
+        scores = {move: int(score) for move, score in re.findall(r"(\w\d):(.\d+)", line.lower())}
+        assert result.score == scores[result.move] == max(scores.values()), line
+
+
+@job
+def tournament(options):
+    """The games of 1977 from 24 empty squares, against their published theoretical scores."""
+    games = othello.read(options.data / "wthor" / "WTH_1977.wtb")
+    boards = [game.at_empties(int(game.tags["TheoreticalEmpties"])) for game in games]
+    for game, result in zip(games, solve_beside_zebra("1977", boards, options), strict=True):
+        sign = 1 if result.board.turn == "black" else -1
+        assert sign * result.score == int(game.tags["TheoreticalScore"])
+
+
+@job
+def six(options):
+    board = Board(6, options.start)
+    result, seconds = timed(lambda: othello.solve(board, threads=2, limit=Limit(memory="2GB")))
+    assert result.score == {"cross": -4, "parallel": -2}[options.start]
+    # The four first moves are alike, so the peer is given one.
+    peer = options.oracle and timed(lambda: run(options.oracle, "search", "E4"))[1]
+    show("6×6, two threads", seconds, peer, f"{result.stats.generated / 1e6:,.0f} M nodes")
+
+
+@job
+def python(options):
+    """A move and a list of moves, averaged over the positions of a tournament game."""
+    games = othello.read(options.data / "wthor" / "WTH_1977.wtb")
+    game = next(game for game in games if "pass" not in game.moves)
+    per_move = partial(best, number=2000, game=game, boards=game.boards[:-1])
+    play = per_move("board = game.start\nfor move in game.moves: board = board.play(move)")
+    legal = per_move("for board in boards: board.legal_moves")
+    start = batch.start(200_000)
+    games = best(lambda: batch.play_out(start, seed=1, threads=1)) / len(start)
+    peers = [None] * 3
+    if find_spec("rust_reversi"):
+        peers = rust_reversi(game)
+    show("Board.play", play / len(game.moves), peers[0])
+    show("Board.legal_moves", legal / len(game.moves), peers[1])
+    show("a random game", games, peers[2], f"{1 / games:,.0f} a second")
+
+
+def rust_reversi(game):
+    import rust_reversi as peer
+
+    squares = [batch.move_names().index(move) for move in game.moves]
+    board, boards = peer.Board(), []
+    for square in squares:
+        boards.append(board.clone())
+        board.do_move(square)
+
+    def random_game():
+        board = peer.Board()
+        while not board.is_game_over():
+            board.do_pass() if board.is_pass() else board.do_move(board.get_random_move())
+
+    per_move = partial(best, number=2000, peer=peer, squares=squares, boards=boards)
+    play = per_move("board = peer.Board()\nfor square in squares: board.do_move(square)")
+    legal = per_move("for board in boards: board.get_legal_moves_vec()")
+    return play / len(squares), legal / len(squares), best(random_game, number=3000)
+
+
+@job
+def files(options):
+    wthor = options.data / "wthor" / "WTH_2001.wtb"
+    games = othello.read(wthor)
+    show(f"read {len(games):,} games: WTHOR", best(partial(othello.read, wthor), repeat=15))
+    show("  as arrays", best(partial(batch.read, wthor)))
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in ("txt", "ggf", "obf"):
+            path = Path(folder, f"games.{suffix}")
+            show(f"  write {suffix}", best(partial(othello.write, path, games), repeat=2))
+            show(f"  read {suffix}", best(partial(othello.read, path), repeat=2))
+    show("read 160 games: PGN", best(partial(othello.read, options.data / "games/WTH_1980.pgn")))
+
+
+@job
+def arrays(options):
+    for count in (1, 1_000_000):
+        positions = batch.play_out(batch.start(count), seed=1, plies=30).positions
+        moves = batch.random_moves(positions, seed=1)
+        operations = {"play": (moves,), "transform": (7,), "legal_masks": (), "planes": ()}
+        operations |= dict.fromkeys(["legal_bits", "over", "canonical", "random_moves"], ())
+        for name, arguments in operations.items():
+            work = partial(getattr(batch, name), positions, *arguments)
+            show(f"batch.{name}, a row of {count:,}", best(work, 1 + 999 // count, 3) / count)
+
+
+@job
+def easy(options):
+    def positions(count, empties, size=8):
+        plies = size * size - 4 - empties
+        return batch.play_out(batch.start(count, size=size), seed=1, plies=plies, size=size)[0]
+
+    board = Board.parse("-O" + "X" * 62 + " X")
+    show("solve, one move left", best(partial(othello.solve, board), 2000))
+    for count, empties in ((100_000, 8), (1000, 14)):
+        array = positions(count, empties)
+        boards = batch.unpack(array)
+        results, seconds = timed(partial(othello.solve_many, boards, threads=1))
+        searching = sum(it.stats.seconds for it in results) / seconds
+        show(
+            f"solve_many, each of {count:,} at {empties}",
+            seconds / count,
+            note=f"{searching:.0%} in search",
+        )
+        show("  batch.solve", timed(partial(batch.solve, array, threads=1))[1] / count)
+    boards = batch.unpack(positions(20, 14, size=10), size=10)
+    show("solve, 10×10 at 14", timed(partial(othello.solve_many, boards, threads=1))[1] / 20)
+    command = partial(
+        subprocess.run,
+        [sys.executable, "-m", "mossa", "othello", "solve", board.obf()],
+        capture_output=True,
+        check=True,
+    )
+    numpy = partial(subprocess.run, [sys.executable, "-c", "import numpy"], check=True)
+    show("the command, beside importing NumPy", best(command), best(numpy))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("jobs", nargs="*", help=f"any of: {', '.join(JOBS)}")
+    for name, program in (("edax", "Edax"), ("zebra", "scrzebra"), ("oracle", "o66")):
+        parser.add_argument(f"--{name}", type=Path, help=f"the {program} program")
+    parser.add_argument("--ffo", nargs=2, type=int, default=(40, 44), metavar=("FIRST", "LAST"))
+    parser.add_argument("--threads", type=int, default=1, help="for ffo and tournament")
+    parser.add_argument("--start", choices=["cross", "parallel"], default="cross", help="for six")
+    options = parser.parse_intermixed_args()
+    for name in options.jobs or JOBS:
+        JOBS[name](options)

@@ -1,0 +1,20 @@
+//! `mossa._core.othello`.
+
+mod arguments;
+mod batch;
+mod board;
+mod search;
+
+use pyo3::prelude::*;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<board::PyBoard>()?;
+    module.add_class::<batch::Rows>()?;
+    module.add_function(wrap_pyfunction!(board::replay, module)?)?;
+    module.add_function(wrap_pyfunction!(board::transform_moves, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::pack, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::pack_games, module)?)?;
+    module.add_function(wrap_pyfunction!(search::perft, module)?)?;
+    module.add_function(wrap_pyfunction!(search::solve, module)?)?;
+    module.add_function(wrap_pyfunction!(search::solve_many, module)?)
+}
