@@ -56,16 +56,23 @@ def run(program, *arguments, stdin=""):
     return done.stdout
 
 
+def edax_perft(program):
+    """The seconds that Edax reports for depth 11. It stops as soon as its input ends."""
+    command, pipe = [program.resolve(), "-n", "1", "-h", "10"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=program.parent) as edax:
+        print("perft 11", file=edax.stdin, flush=True)
+        line = next(line for line in edax.stdout if line.split()[:1] == ["11,"])
+        edax.communicate("quit\n")
+    return float(re.search(r"0:(\d+\.\d+)", line)[1])
+
+
 @job
 def perft(options):
     count = partial(othello.perft, Board(), 11, threads=1)
     assert count() == 212_258_800
     peer = None
     if options.edax:
-        edax = partial(run, options.edax, "-n", 1, "-h", 10)
-        # Its `perft` prints every depth up to the one asked for, so the rest is subtracted.
-        peer = best(lambda: edax(stdin="perft 11\nquit\n"), repeat=3)
-        peer -= best(lambda: edax(stdin="perft 10\nquit\n"), repeat=3)
+        peer = min(edax_perft(options.edax) for _ in range(3))
     show("perft 11", best(count), peer)
 
 

@@ -191,9 +191,9 @@ def write_ggf(game: Game) -> str:
             header[name] = value
     turn = "*" if game.start.turn == "black" else "O"
     header["BO"] = " ".join([str(width), *rows_of(game.start, "-*O"), turn])
-    properties = [(name, value) for name, value in header.items() if value is not None]
-    properties += [(colour, "PA" if move == "pass" else move) for colour, move in _movers(game)]
-    return "(;" + "".join(f"{name}[{_escaped(value)}]" for name, value in properties) + ";)"
+    tags = (f"{name}[{_escaped(value)}]" for name, value in header.items() if value is not None)
+    moves = (f"{colour}[{'PA' if move == 'pass' else move}]" for colour, move in _movers(game))
+    return f"(;{''.join(tags)}{''.join(moves)};)"
 
 
 def _escaped(value: str) -> str:

@@ -10,6 +10,7 @@ use mossa_core::{Error, Job, Result};
 use crate::bits::{Bits, with_bits};
 use crate::board::{try_play, unpack};
 use crate::kernel::{Kernel, with_kernel};
+use crate::lanes::Lanes;
 use crate::position::Position;
 use crate::solver::{self, Question};
 use crate::{Board, Colour, Level, Move, Size, Symmetry};
@@ -136,7 +137,7 @@ impl Batch<'_> {
 
     pub fn play(&self, moves: &[i64], output: &mut [u64]) -> Result<()> {
         let size = self.size;
-        with_bits!(size, B => self.for_rows::<B, _>(output, self.row_words(), |row, position, output| {
+        with_kernel!(size, self.level, kernel => self.for_rows(output, self.row_words(), |row, position, output| {
                     let after = if moves[row] == NO_MOVE && position.is_over(size.all()) {
                         position
                     } else {
@@ -144,7 +145,7 @@ impl Batch<'_> {
          Error::Parse(format!("{} is not a move while the game goes on", moves[row]))
         })?;
                         let refusal = || Board::new(size, Colour::Black, position).refusal(step);
-                        try_play(size, position, step).ok_or_else(|| Error::Parse(refusal()))?
+                        try_play(kernel, size, position, step).ok_or_else(|| Error::Parse(refusal()))?
                     };
                     write_row(size, after, output);
                     Ok(())
@@ -235,19 +236,26 @@ impl Batch<'_> {
         kernel.run(
             #[inline(always)]
             || {
+                let (mut placed, mut moves) = ([K::Bits::NONE; BLOCK], [K::Bits::NONE; BLOCK]);
+                let groups = (0..games).step_by(K::Lanes::LEN);
                 let mut longest = 0;
                 while ply < plies && ply < longest + 2 {
+                    for first in groups.clone() {
+                        let position = kernel.load_position(&movers[first..], &opponents[first..]);
+                        position.moves(all).store(&mut moves[first..]);
+                    }
                     for lane in 0..games {
-                        let position = Position { mover: movers[lane], opponent: opponents[lane] };
-                        let moves = position.moves(all);
-                        let after = position.play(moves.nth(draw(
-                            streams[lane],
-                            ply,
-                            moves.count() as u32,
-                        )));
-                        (movers[lane], opponents[lane]) = (after.mover, after.opponent);
+                        let moves = moves[lane];
+                        placed[lane] =
+                            kernel.nth(moves, draw(streams[lane], ply, moves.count() as u32));
                         lengths[lane] = if moves.any() { ply + 1 } else { lengths[lane] };
                         longest = longest.max(lengths[lane]);
+                    }
+                    for first in groups.clone() {
+                        let position = kernel.load_position(&movers[first..], &opponents[first..]);
+                        let after = position.play(kernel.load(&placed[first..]));
+                        after.mover.store(&mut movers[first..]);
+                        after.opponent.store(&mut opponents[first..]);
                     }
                     ply += 1;
                 }

@@ -25,8 +25,6 @@ pub trait Bits: Lanes<Set = Self, Numbers = i32> + Debug + Eq + Send + Sync {
     /// The index of the lowest bit of a set that is not empty.
     fn first(self) -> u32;
     fn without_first(self) -> Self;
-    /// The set of only the bit that has `index` bits below it, or the empty set.
-    fn nth(self, index: u32) -> Self;
     /// Turns the grid by half a circle.
     fn reverse_bits(self) -> Self;
     fn reverse_rows(self) -> Self;
@@ -106,17 +104,6 @@ impl Bits for u64 {
     #[inline(always)]
     fn without_first(self) -> Self {
         self & self.wrapping_sub(1)
-    }
-
-    #[inline(always)]
-    fn nth(self, index: u32) -> Self {
-        // A binary search with no branch, so that it can run in vector lanes.
-        let mut below = 0u64;
-        for span in [32, 16, 8, 4, 2, 1] {
-            let wider = below << span | ((1 << span) - 1);
-            below = if (self & wider).count_ones() <= index { wider } else { below };
-        }
-        self & (below + 1)
     }
 
     fn reverse_bits(self) -> Self {
@@ -232,10 +219,6 @@ impl Bits for Wide {
             *word = word.without_first();
         }
         self
-    }
-
-    fn nth(self, index: u32) -> Self {
-        self.indices().nth(index as usize).map_or(Self::NONE, Self::bit)
     }
 
     fn reverse_bits(self) -> Self {

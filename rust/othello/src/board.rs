@@ -2,8 +2,10 @@
 
 use mossa_core::{Error, Result};
 
+use crate::Level;
 use crate::bits::{Bits, Words, with_bits};
 use crate::geometry::{Move, Size, Square, Symmetry};
+use crate::kernel::{Kernel, with_kernel};
 use crate::lanes::Lanes;
 use crate::position::Position;
 
@@ -141,15 +143,15 @@ impl Board {
         Ok(Moves { size: self.size, squares, pass: false })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, step: Move) -> Result<Self> {
         self.try_play(step).ok_or_else(|| Error::Parse(self.refusal(step)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn try_play(&self, step: Move) -> Option<Self> {
-        with_bits!(self.size, B => {
-            let after = try_play(self.size, self.position::<B>(), step)?;
+        with_kernel!(self.size, Level::new(), kernel => {
+            let after = try_play(kernel, self.size, self.position(), step)?;
             Some(Self::new(self.size, self.turn.other(), after))
         })
     }
@@ -209,22 +211,30 @@ impl Board {
 
 /// The position after a move, if it is legal.
 #[inline(always)]
-pub(crate) fn try_play<B: Bits>(
+pub(crate) fn try_play<K: Kernel>(
+    kernel: K,
     size: Size,
-    position: Position<B>,
+    position: Position<K::Bits>,
     step: Move,
-) -> Option<Position<B>> {
-    let all = size.all();
+) -> Option<Position<K::Bits>> {
     let Move::Place(square) = step else {
-        let stuck = !position.moves(all).any() && position.passed().moves(all).any();
-        return stuck.then(|| position.passed());
+        return must_pass(size, position).then(|| position.passed());
     };
     if !size.contains(square) {
         return None;
     }
-    let placed = B::bit(square.index::<B>()) & position.empty(all);
-    let flips = position.flips(placed);
-    flips.any().then(|| position.after(placed, flips))
+    let index = square.index::<K::Bits>();
+    let placed = K::Bits::bit(index) & !(position.mover | position.opponent);
+    let flips = kernel.run(
+        #[inline(always)]
+        move || kernel.flips(position, index),
+    );
+    (placed.any() && flips.any()).then(|| position.after(placed, flips))
+}
+
+#[inline(never)]
+fn must_pass<B: Bits>(size: Size, position: Position<B>) -> bool {
+    !position.moves(size.all()).any() && position.passed().moves(size.all()).any()
 }
 
 /// Checks a pair of packed bitboards.

@@ -82,7 +82,7 @@ impl Size {
     #[inline]
     pub(crate) fn unpack<B: Bits>(self, words: Words) -> Option<B> {
         let bits = self.restride(B::from_words(words), self.width(), B::STRIDE) & self.all();
-        (bits.count() == words.iter().map(|word| word.count()).sum()).then_some(bits)
+        (self.pack(bits) == words).then_some(bits)
     }
 
     #[inline]

@@ -17,6 +17,23 @@ pub trait Kernel: Copy + Send + Sync {
 
     fn splat(self, squares: Self::Bits) -> Self::Lanes;
 
+    #[inline(always)]
+    fn splat_position(self, position: Position<Self::Bits>) -> Position<Self::Lanes> {
+        Position { mover: self.splat(position.mover), opponent: self.splat(position.opponent) }
+    }
+
+    /// The first of `sets`, one in each lane.
+    fn load(self, sets: &[Self::Bits]) -> Self::Lanes;
+
+    #[inline(always)]
+    fn load_position(
+        self,
+        movers: &[Self::Bits],
+        opponents: &[Self::Bits],
+    ) -> Position<Self::Lanes> {
+        Position { mover: self.load(movers), opponent: self.load(opponents) }
+    }
+
     /// Takes the lowest of `squares`, one for each lane, for as long as they last.
     fn deal(self, squares: &mut Self::Bits) -> Self::Lanes;
 
@@ -26,6 +43,15 @@ pub trait Kernel: Copy + Send + Sync {
     #[inline(always)]
     fn flips(self, position: Position<Self::Bits>, square: u32) -> Self::Bits {
         position.flips(Bits::bit(square))
+    }
+
+    /// Only that one of `squares` which has `index` others below it, if there is one.
+    #[inline(always)]
+    fn nth(self, mut squares: Self::Bits, index: u32) -> Self::Bits {
+        for _ in 0..index {
+            squares = squares.without_first();
+        }
+        squares.take_first()
     }
 }
 
@@ -63,6 +89,11 @@ impl<B: Bits> Kernel for Portable<B> {
     #[inline(always)]
     fn splat(self, squares: B) -> B {
         squares
+    }
+
+    #[inline(always)]
+    fn load(self, sets: &[B]) -> B {
+        sets[0]
     }
 
     #[inline(always)]
@@ -193,8 +224,16 @@ fearless_simd::kernel!(
     }
 );
 
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn nth_by_deposit(simd: Avx2, squares: u64, index: u32) -> u64 {
+        std::arch::x86_64::_pdep_u64(1 << index, squares)
+    }
+);
+
 macro_rules! vector_kernel {
-    ($architecture:literal, $token:ident, $deal:ident, $smear:ident) => {
+    ($architecture:literal, $token:ident, $deal:ident, $smear:ident $(, $nth:ident)?) => {
         #[cfg(target_arch = $architecture)]
         impl Kernel for fearless_simd::$token {
             type Bits = u64;
@@ -203,6 +242,16 @@ macro_rules! vector_kernel {
             #[inline(always)]
             fn splat(self, squares: u64) -> Vector<Self> {
                 Vector(squares.simd_into(self))
+            }
+
+            $(#[inline(always)]
+            fn nth(self, squares: u64, index: u32) -> u64 {
+                $nth(self.level().as_avx2().unwrap(), squares, index)
+            })?
+
+            #[inline(always)]
+            fn load(self, sets: &[u64]) -> Vector<Self> {
+                Vector(SimdBase::from_slice(self, &sets[..Self::Lanes::LEN]))
             }
 
             #[inline(always)]
@@ -228,6 +277,6 @@ macro_rules! vector_kernel {
         }
     };
 }
-vector_kernel!("x86_64", Avx512, deal_at_once, smear_by_count);
-vector_kernel!("x86_64", Avx2, deal_one_by_one, smear_by_shifts);
+vector_kernel!("x86_64", Avx512, deal_at_once, smear_by_count, nth_by_deposit);
+vector_kernel!("x86_64", Avx2, deal_one_by_one, smear_by_shifts, nth_by_deposit);
 vector_kernel!("aarch64", Neon, deal_one_by_one, smear_by_shifts);

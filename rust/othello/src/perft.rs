@@ -6,11 +6,13 @@ use mossa_core::{Error, Job, Meter, Result, Stop};
 
 use crate::bits::Bits;
 use crate::kernel::{Kernel, with_kernel};
+use crate::lanes::Lanes;
 use crate::position::Position;
 use crate::{Board, Level};
 
-/// The positions whose moves are counted in one vector loop.
+/// The moves that wait to be made and counted together, so that no lane is idle.
 const BLOCK: usize = 256;
+const MOST_LANES: usize = 8;
 /// A subtree of this depth takes about a millisecond: too little to share among threads.
 const TASK_DEPTH: u32 = 6;
 const ENOUGH_TASKS: usize = 1000;
@@ -37,8 +39,9 @@ fn count<K: Kernel>(kernel: K, board: &Board, mut depth: u32, job: &Job) -> Resu
     job.begin("counting", Some(tasks.len() as u64));
     let (leaves, finished) = (AtomicU64::new(ended), AtomicU64::new(0));
     job.for_each(tasks.iter(), |task| {
-        let mut counter = Counter::new(kernel, board.size().all(), job);
-        if counter.descend(task.position(), depth).is_ok() {
+        let (all, position) = (board.size().all(), task.position());
+        let mut counter = Counter::new(kernel, all, job);
+        if counter.descend(position, position.moves(all), depth).is_ok() {
             counter.count_waiting();
             leaves.fetch_add(counter.leaves, Relaxed);
             finished.fetch_add(1, Relaxed);
@@ -56,69 +59,95 @@ struct Counter<'a, K: Kernel> {
     all: K::Bits,
     meter: Meter<'a>,
     leaves: u64,
-    /// Moves that lead to the last ply but one, each with the position that it is made in.
+    /// Moves of the last ply but one, each with the position that it is made in.
     waiting: usize,
-    movers: [K::Bits; BLOCK],
-    opponents: [K::Bits; BLOCK],
-    placed: [K::Bits; BLOCK],
+    movers: [K::Bits; BLOCK + MOST_LANES],
+    opponents: [K::Bits; BLOCK + MOST_LANES],
+    placed: [K::Bits; BLOCK + MOST_LANES],
 }
 
 impl<'a, K: Kernel> Counter<'a, K> {
     fn new(kernel: K, all: K::Bits, job: &'a Job) -> Self {
-        let none = [K::Bits::NONE; BLOCK];
-        let meter = job.meter(1 << 16);
+        let [movers, opponents, placed] = [[K::Bits::NONE; BLOCK + MOST_LANES]; 3];
         Self {
             kernel,
             all,
-            meter,
+            meter: job.meter(1 << 16),
             leaves: 0,
             waiting: 0,
-            movers: none,
-            opponents: none,
-            placed: none,
+            movers,
+            opponents,
+            placed,
         }
     }
 
-    /// `depth` is at least 2.
-    fn descend(&mut self, position: Position<K::Bits>, depth: u32) -> Result<(), Stop> {
-        let mut moves = position.moves(self.all);
-        if !moves.any() && position.is_over(self.all) {
-            self.leaves += 1;
-            return Ok(());
-        }
-        self.meter.add(moves.count().max(1) as u64)?;
-        loop {
-            let placed = moves.take_first();
-            if depth > 2 {
-                self.descend(position.play(placed), depth - 1)?;
-            } else {
-                if self.waiting >= BLOCK {
-                    self.count_waiting();
+    /// `moves` are those of `position`, and `depth` is at least 2.
+    fn descend(
+        &mut self,
+        position: Position<K::Bits>,
+        mut moves: K::Bits,
+        depth: u32,
+    ) -> Result<(), Stop> {
+        self.kernel.run(
+            #[inline(always)]
+            move || {
+                if !moves.any() && position.is_over(self.all) {
+                    self.leaves += 1;
+                    return Ok(());
                 }
-                self.movers[self.waiting] = position.mover;
-                self.opponents[self.waiting] = position.opponent;
-                self.placed[self.waiting] = placed;
-                self.waiting += 1;
-            }
-            if !moves.any() {
-                return Ok(());
-            }
+                // With no move, the first lane is empty, and so it passes.
+                let mut left = moves.count().max(1) as usize;
+                self.meter.add(left as u64)?;
+                let parent = self.kernel.splat_position(position);
+                while left > 0 {
+                    let (placed, lanes) = (self.kernel.deal(&mut moves), left.min(K::Lanes::LEN));
+                    left -= lanes;
+                    if depth == 2 {
+                        self.wait(parent, placed, lanes);
+                        continue;
+                    }
+                    let child = parent.play(placed);
+                    let [mut movers, mut opponents, mut replies] = [[K::Bits::NONE; MOST_LANES]; 3];
+                    child.mover.store(&mut movers);
+                    child.opponent.store(&mut opponents);
+                    child.moves(self.all).store(&mut replies);
+                    for lane in 0..lanes {
+                        let child = Position { mover: movers[lane], opponent: opponents[lane] };
+                        self.descend(child, replies[lane], depth - 1)?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn wait(&mut self, parent: Position<K::Lanes>, placed: K::Lanes, lanes: usize) {
+        parent.mover.store(&mut self.movers[self.waiting..]);
+        parent.opponent.store(&mut self.opponents[self.waiting..]);
+        placed.store(&mut self.placed[self.waiting..]);
+        self.waiting += lanes;
+        if self.waiting >= BLOCK {
+            self.count_waiting();
         }
     }
 
+    #[inline(never)]
     fn count_waiting(&mut self) {
-        let waiting = std::mem::take(&mut self.waiting).min(BLOCK);
-        self.leaves += self.kernel.run(
+        let (kernel, waiting) = (self.kernel, std::mem::take(&mut self.waiting));
+        kernel.run(
             #[inline(always)]
             || {
-                let mut leaves = 0;
-                for lane in 0..waiting {
+                for first in (0..waiting).step_by(K::Lanes::LEN) {
                     let parent =
-                        Position { mover: self.movers[lane], opponent: self.opponents[lane] };
-                    // With no move there is one leaf too: a pass, or the end of the game.
-                    leaves += parent.play(self.placed[lane]).moves(self.all).count().max(1) as u64;
+                        kernel.load_position(&self.movers[first..], &self.opponents[first..]);
+                    let replies = parent.play(kernel.load(&self.placed[first..])).moves(self.all);
+                    replies.store(&mut self.placed[first..]);
                 }
-                leaves
+                // With no reply there is one leaf too: a pass, or the end of the game.
+                let leaves =
+                    self.placed[..waiting].iter().map(|replies| replies.count().max(1) as u64);
+                self.leaves += leaves.sum::<u64>();
             },
         );
     }

@@ -24,7 +24,7 @@ impl FromPyObject<'_, '_> for SizeArgument {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn parse_move(name: &Bound<'_, PyAny>) -> PyResult<Move> {
     let Ok(name) = name.cast::<PyString>() else {
         let message = format!("a move is a string such as 'f5' or 'pass', not {}", name.repr()?);

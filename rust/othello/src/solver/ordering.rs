@@ -63,8 +63,7 @@ impl<B: Bits> Brood<B> {
         rate: impl Fn(Position<K::Lanes>, K::Lanes, K::Lanes) -> <K::Lanes as Lanes>::Numbers,
     ) {
         self.len = BROOD.min(moves.count() as usize);
-        let parent =
-            Position { mover: kernel.splat(parent.mover), opponent: kernel.splat(parent.opponent) };
+        let parent = kernel.splat_position(parent);
         for first in (0..BROOD).step_by(K::Lanes::LEN) {
             let placed = kernel.deal(moves);
             let child = parent.play(placed);
