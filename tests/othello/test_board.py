@@ -110,6 +110,7 @@ def test_final_scores(text, score, winner):
         "3 - * O - 3  *: 2 discs\n4 - - - - 4\n  A B C D",
         "+-+-+-+-+\n|.|.|.|.|\n|.|O|X|.|\n|.|X|O|.|\n|.|.|.|.|\n+-+-+-+-+\nTurn: black",
         "-----OX--XO----- black",
+        "Puzzle 1: Black\u00a0to\u00a0move and lose\n....\n.OX.\n.XO.\n....",
     ],
 )
 def test_ways_to_write_a_position(text):
@@ -140,6 +141,8 @@ def test_size_and_turn_fill_in_what_the_text_leaves_out():
         (lambda: Board.parse("----\n-OX-\n-XO\n----\nX"), "line 3: a row has 3 squares"),
         (lambda: Board.parse("----\n-OX-\n-XQ-\n----\nX"), "line 3: unknown symbol 'Q'"),
         (lambda: Board.parse(START, size=6), "there are 64 squares"),
+        (lambda: Board.parse(START, turn="white"), "Black is said to move, and so is White"),
+        (lambda: Board.parse(START[1:], turn="black"), "there are 63 squares"),
         (lambda: Board.parse(""), "no squares"),
     ],
 )

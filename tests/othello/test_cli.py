@@ -54,7 +54,12 @@ def test_convert(cli):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["missing.obf"], "there is no file"), (["--size", "5"], "not 5×5"), (["f5a1"], "move 2: a1")],
+    [
+        (["missing.obf"], "there is no file"),
+        (["-"], "empty"),
+        (["--size", "5"], "not 5×5"),
+        (["f5a1"], "move 2: a1"),
+    ],
 )
 def test_bad_input(cli, arguments, message):
     run = cli("othello", "solve", *arguments)

@@ -23,6 +23,8 @@ from mossa.cli.common import (
 from mossa.othello import Board, Game, MoveScore, Result
 from mossa.othello._files import FORMATS, parse_file
 
+_FILE_NAME = re.compile(r"\.(?![xobw]+$)[a-z]{3}$", re.IGNORECASE)
+
 
 @click.group("othello")
 def group() -> None:
@@ -58,11 +60,13 @@ class _Inputs:
 
     def _read(self, argument: str) -> Iterator[tuple[str, Game]]:
         data = read_input(argument)
+        if data is not None and not data.strip():
+            raise ParseError(f"{argument}: the input is empty")
         if data is not None:
             path = None if argument == "-" else Path(argument)
             for number, game in parse_file(data, path, self._start, self.report):
                 yield f"{argument}:{number}", game
-        elif re.search(r"\.[a-zA-Z]{3}$", argument) and not re.search(r"\.[xobwXOBW]+$", argument):
+        elif _FILE_NAME.search(argument):
             raise FileNotFoundError(f"there is no file {os.path.abspath(argument)}")
         else:
             yield argument, Game.parse("" if argument == "start" else argument, start=self._start)

@@ -12,7 +12,7 @@ Colour = Literal["black", "white"]
 
 COLUMNS = "abcdefghijklmnop"
 _BLACK, _WHITE, _EMPTY = "Xx*Bb●", "OoWw○", "-._·–"  # noqa: RUF001
-_SPACING = " \t\u00a0,|│\"'"
+_SPACING = " ,|│\"'"
 _PLAIN = str.maketrans(
     _BLACK + _WHITE + _EMPTY, "X" * len(_BLACK) + "O" * len(_WHITE) + "-" * len(_EMPTY), _SPACING
 )
@@ -28,6 +28,7 @@ _TURN = re.compile(
 _LONE_SIDE = re.compile(rf"([{_BLACK}{_WHITE}][\s,]+)[{_BLACK}{_WHITE}{re.escape(_EMPTY)}]{{2}}")
 _HEADER = re.compile(r"\W*a\W*b\W*c\W*d(?![0-9])", re.IGNORECASE)
 _RULE = re.compile(r"[-+=\s]*$|[\u2500-\u257f\s]*$")
+WORD = re.compile(r"[^\W\d_xobw]{2}", re.IGNORECASE)
 _NUMBERED = re.compile(r"(\d+)(\D*)")
 
 
@@ -38,10 +39,10 @@ def parse_board(
     for number, line in enumerate(text.splitlines(), first_line):
         try:
             squares, said = read_line(line)
+            turn = _agreed(turn, said)
         except ParseError as error:
             raise ParseError(f"line {number}: {error}") from None
         rows += [(number, row) for row in squares.split("/") if row]
-        turn = said or turn
     if not rows:
         raise ParseError(f"line {first_line}: there are no squares")
     try:
@@ -53,7 +54,7 @@ def parse_board(
 
 def read_line(line: str) -> tuple[str, Colour | None]:
     """The squares of a line as X, O, - and /, and the side that its words say is to move."""
-    line = line.partition(";")[0].strip()
+    line = " ".join(line.partition(";")[0].split())
     if side := _LONE_SIDE.match(line[-40:][::-1]):
         line = f"{line[: -side.end(1)]}/{line[-1]}"
     plain = line.translate(_PLAIN)
@@ -62,10 +63,14 @@ def read_line(line: str) -> tuple[str, Colour | None]:
     if is_comment(line):
         return "", None
     turn = None
+    if _HEADER.match(line):
+        return "", None
     if said := _TURN.search(line):
         turn = _colour(said[said.lastindex or 0][0].translate(_PLAIN))
         line = line[: said.start()]
-    if _HEADER.match(line) or _RULE.match(line.strip("(),. ")):
+        if WORD.search(line) and not _NUMBERED.match(line):
+            return "", turn  # A caption.
+    if _RULE.match(line.strip("(),. ")):
         return "", turn
     if numbered := _NUMBERED.match(line):
         # Whatever follows a second number is a caption.
@@ -89,6 +94,12 @@ def _colour(symbol: str) -> Colour:
     return "black" if symbol == "X" else "white"
 
 
+def _agreed(turn: Colour | None, said: Colour | None) -> Colour | None:
+    if turn and said and turn != said:
+        raise ParseError(f"{said.title()} is said to move, and so is {turn.title()}")
+    return said or turn
+
+
 def _assemble(
     numbered_rows: list[tuple[int, str]], size: tuple[int, int] | None, turn: Colour | None
 ) -> Board:
@@ -96,7 +107,7 @@ def _assemble(
     # Every row has an even number of squares, so an odd symbol at the end is the side to move.
     odd_one_out = len(rows[-1]) % 2 and (len(rows) == 1 or len(rows[0]) % 2 == 0)
     if (odd_one_out or len(rows[-1]) == 1) and rows[-1][-1] != "-":
-        turn, rows[-1] = _colour(rows[-1][-1]), rows[-1][:-1]
+        turn, rows[-1] = _agreed(turn, _colour(rows[-1][-1])), rows[-1][:-1]
         rows = [row for row in rows if row]
     squares = "".join(rows)
     if len(rows) > 1:

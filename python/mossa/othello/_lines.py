@@ -6,7 +6,7 @@ from functools import partial
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
-from mossa.othello._diagram import is_comment, parse_board, read_line
+from mossa.othello._diagram import WORD, is_comment, parse_board, read_line
 from mossa.othello._game import STANDARD, Game
 from mossa.othello._record import Records
 from mossa.othello._transcript import split_moves, starts_with_move
@@ -17,7 +17,6 @@ _SET_UP = re.compile(
 )
 _MOVE_NUMBER = re.compile(r"([0-9]{1,3})[\s.):,;]")
 _SQUARE = re.compile(r"[a-p][0-9]|pa|ps|--", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_xobw]{2}", re.IGNORECASE)
 _MOVES = re.compile(r"[a-p][0-9][ ,]?[a-p][0-9]", re.IGNORECASE)
 
 
@@ -61,7 +60,7 @@ def _split(text: str) -> Iterator[tuple[int, list[str]]]:
 
 def _is_title(line: str) -> bool:
     """Words, with nothing in them that looks like a record, whole or damaged."""
-    if not _WORD.search(line) or _MOVES.search(line) or sum(map(line.count, "-.XO*")) > _WIDEST:
+    if not WORD.search(line) or _MOVES.search(line) or sum(map(line.count, "-.XO*")) > _WIDEST:
         return False
     return not (starts_with_move(line) or _Diagram().takes(line, after_gap=False))
 

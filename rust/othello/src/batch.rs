@@ -137,7 +137,7 @@ impl Batch<'_> {
 
     pub fn play(&self, moves: &[i64], output: &mut [u64]) -> Result<()> {
         let size = self.size;
-        with_kernel!(size, self.level, kernel => self.for_rows(output, self.row_words(), |row, position, output| {
+        with_bits!(size, B => self.for_rows::<B, _>(output, self.row_words(), |row, position, output| {
                     let after = if moves[row] == NO_MOVE && position.is_over(size.all()) {
                         position
                     } else {
@@ -145,7 +145,7 @@ impl Batch<'_> {
          Error::Parse(format!("{} is not a move while the game goes on", moves[row]))
         })?;
                         let refusal = || Board::new(size, Colour::Black, position).refusal(step);
-                        try_play(kernel, size, position, step).ok_or_else(|| Error::Parse(refusal()))?
+                        try_play(size, position, step).ok_or_else(|| Error::Parse(refusal()))?
                     };
                     write_row(size, after, output);
                     Ok(())

@@ -2,14 +2,14 @@
 
 use mossa_core::{Error, Result};
 
-use crate::Level;
 use crate::bits::{Bits, Words, with_bits};
 use crate::geometry::{Move, Size, Square, Symmetry};
-use crate::kernel::{Kernel, with_kernel};
 use crate::lanes::Lanes;
 use crate::position::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// With `Size` this fills a word of `Board`. Copying padding stalls a move by a tenth of its time.
+#[repr(u32)]
 pub enum Colour {
     Black,
     White,
@@ -150,8 +150,8 @@ impl Board {
 
     #[inline(always)]
     pub(crate) fn try_play(&self, step: Move) -> Option<Self> {
-        with_kernel!(self.size, Level::new(), kernel => {
-            let after = try_play(kernel, self.size, self.position(), step)?;
+        with_bits!(self.size, B => {
+            let after = try_play(self.size, self.position::<B>(), step)?;
             Some(Self::new(self.size, self.turn.other(), after))
         })
     }
@@ -211,25 +211,20 @@ impl Board {
 
 /// The position after a move, if it is legal.
 #[inline(always)]
-pub(crate) fn try_play<K: Kernel>(
-    kernel: K,
+pub(crate) fn try_play<B: Bits>(
     size: Size,
-    position: Position<K::Bits>,
+    position: Position<B>,
     step: Move,
-) -> Option<Position<K::Bits>> {
+) -> Option<Position<B>> {
     let Move::Place(square) = step else {
         return must_pass(size, position).then(|| position.passed());
     };
     if !size.contains(square) {
         return None;
     }
-    let index = square.index::<K::Bits>();
-    let placed = K::Bits::bit(index) & !(position.mover | position.opponent);
-    let flips = kernel.run(
-        #[inline(always)]
-        move || kernel.flips(position, index),
-    );
-    (placed.any() && flips.any()).then(|| position.after(placed, flips))
+    let placed = B::bit(square.index::<B>()) & !(position.mover | position.opponent);
+    let flips = position.flips(placed);
+    flips.any().then(|| position.after(placed, flips))
 }
 
 #[inline(never)]

@@ -9,8 +9,8 @@ use crate::bits::{Bits, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
-    width: u8,
-    height: u8,
+    width: u16,
+    height: u16,
 }
 
 impl Size {
@@ -18,7 +18,7 @@ impl Size {
 
     pub fn new(width: i64, height: i64) -> Result<Self> {
         if [width, height].iter().all(|side| (4..=16).contains(side) && side % 2 == 0) {
-            return Ok(Self { width: width as u8, height: height as u8 });
+            return Ok(Self { width: width as u16, height: height as u16 });
         }
         Err(Error::Parse(format!(
             "a board's width and height must be even numbers from 4 to 16, not {width}×{height}"

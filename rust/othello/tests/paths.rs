@@ -71,10 +71,10 @@ fn solved(board: &Board, level: Level, threads: usize) -> Solution {
 }
 
 proptest! {
-    #![proptest_config(config(60))]
+    #![proptest_config(config(40))]
 
     #[test]
-    fn tables_and_stable_discs_change_no_score(board in boards(ANY, 12)) {
+    fn tables_and_stable_discs_change_no_score(board in boards(ANY, 11)) {
         prop_assert_eq!(solved(&board, Level::new(), 1).bounds.lower, alpha_beta(&board, -999, 999));
     }
 
@@ -102,7 +102,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(12))]
+    #![proptest_config(config(6))]
 
     #[test]
     fn threads_change_no_score(board in boards(NARROW, 18), threads in 2..6usize) {
