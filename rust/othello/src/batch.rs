@@ -13,7 +13,7 @@ use crate::kernel::{Kernel, with_kernel};
 use crate::lanes::Lanes;
 use crate::position::Position;
 use crate::solver::{self, Question};
-use crate::{Board, Colour, Level, Move, Size, Symmetry};
+use crate::{Board, Colour, Instructions, Move, Size, Symmetry};
 
 pub const NO_MOVE: i64 = -1;
 /// The rows that a thread takes at a time.
@@ -24,7 +24,7 @@ const BLOCK: usize = 64;
 pub struct Batch<'a> {
     pub size: Size,
     pub rows: &'a [u64],
-    pub level: Level,
+    pub instructions: Instructions,
     pub job: &'a Job,
 }
 
@@ -183,7 +183,7 @@ impl Batch<'_> {
             (0..self.count()).map(|row| self.board(row, Colour::Black)).collect::<Result<_>>()?;
         let (mut rows, mut failure) = (output.chunks_exact_mut(3), Ok(()));
         let question = Question { wld, ..Question::default() };
-        solver::solve_many(&boards, question, self.level, self.job, |results| {
+        solver::solve_many(&boards, question, self.instructions, self.job, |results| {
             for (result, row) in results.into_iter().zip(&mut rows) {
                 match result {
                     Ok(solver::Solution { bounds, line, .. }) => {
@@ -206,7 +206,7 @@ impl Batch<'_> {
     /// bits with the score for the side that moved first.
     pub fn play_out(&self, seed: u64, plies: u32, output: &mut [u64]) -> Result<()> {
         let width = self.row_words() + 1;
-        with_kernel!(self.size, self.level, kernel => self.for_chunks(output, width, &|first, output| {
+        with_kernel!(self.size, self.instructions, kernel => self.for_chunks(output, width, &|first, output| {
             (first..).step_by(BLOCK).zip(output.chunks_mut(BLOCK * width)).try_for_each(|(first, output)| {
                 self.job.check()?;
                 self.play_out_block(kernel, first, seed, plies, output)

@@ -5,11 +5,26 @@
 
 use std::marker::PhantomData;
 
-use fearless_simd::{prelude::*, u64x4};
+use fearless_simd::{Level, prelude::*, u64x4};
 
 use crate::bits::Bits;
 use crate::lanes::{Lanes, Vector};
 use crate::position::Position;
+
+/// A set of vector instructions that this processor has, or none.
+#[derive(Clone, Copy, Debug)]
+pub struct Instructions(pub(crate) Option<Level>);
+
+impl Instructions {
+    pub fn best() -> Self {
+        Self(Some(Level::new()))
+    }
+
+    /// The portable code, and then every set.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [None].into_iter().chain(mossa_core::simd::levels().into_iter().map(Some)).map(Self)
+    }
+}
 
 pub trait Kernel: Copy + Send + Sync {
     type Bits: Bits;
@@ -55,21 +70,20 @@ pub trait Kernel: Copy + Send + Sync {
     }
 }
 
-/// Evaluates `$body` with the best `$kernel` that `$level` has for boards of `$size`.
+/// Evaluates `$body` with the best `$kernel` that `$instructions` has for boards of `$size`.
 macro_rules! with_kernel {
-    ($size:expr, $level:expr, $kernel:ident => $body:expr) => {
-        match $level {
+    ($size:expr, $instructions:expr, $kernel:ident => $body:expr) => {
+        match $instructions.0 {
             _ if !$size.is_narrow() => {
                 let $kernel = $crate::kernel::Portable::<$crate::bits::Wide>(Default::default());
                 $body
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::Level::Avx512($kernel) => $body,
+            Some(fearless_simd::Level::Avx512($kernel)) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::Level::Avx2($kernel) => $body,
+            Some(fearless_simd::Level::Avx2($kernel)) => $body,
             #[cfg(target_arch = "aarch64")]
-            $crate::Level::Neon($kernel) => $body,
-            #[allow(unreachable_patterns, reason = "every aarch64 processor has NEON")]
+            Some(fearless_simd::Level::Neon($kernel)) => $body,
             _ => {
                 let $kernel = $crate::kernel::Portable::<u64>(Default::default());
                 $body

@@ -17,6 +17,6 @@ pub mod solver;
 
 pub use bits::Words;
 pub use board::{Board, Colour, Moves, Start};
-pub use fearless_simd::Level;
 pub use geometry::{Move, Size, Square, Symmetry};
+pub use kernel::Instructions;
 pub use perft::perft;

@@ -8,7 +8,7 @@ use crate::bits::Bits;
 use crate::kernel::{Kernel, with_kernel};
 use crate::lanes::Lanes;
 use crate::position::Position;
-use crate::{Board, Level};
+use crate::{Board, Instructions};
 
 /// The moves that wait to be made and counted together, so that no lane is idle.
 const BLOCK: usize = 256;
@@ -18,11 +18,11 @@ const TASK_DEPTH: u32 = 6;
 const ENOUGH_TASKS: usize = 1000;
 
 /// The lines of `depth` plies. A pass is a ply, and a game that ends sooner counts once.
-pub fn perft(board: &Board, depth: u32, level: Level, job: &Job) -> Result<u64> {
+pub fn perft(board: &Board, depth: u32, instructions: Instructions, job: &Job) -> Result<u64> {
     if job.limit.depth.is_some_and(|most| most < depth) {
         return Err(Error::Stopped(Stop::Limit));
     }
-    with_kernel!(board.size(), level, kernel => count(kernel, board, depth, job))
+    with_kernel!(board.size(), instructions, kernel => count(kernel, board, depth, job))
 }
 
 fn count<K: Kernel>(kernel: K, board: &Board, mut depth: u32, job: &Job) -> Result<u64> {

@@ -1,10 +1,9 @@
 //! Every vector path against the portable one, and the solver against a search with no tricks.
 
-use mossa_core::simd::levels;
 use mossa_core::{Job, Limit, Status};
 use mossa_othello::batch::{Batch, push_row};
 use mossa_othello::solver::{Question, Solution, solve};
-use mossa_othello::{Board, Colour, Level, Size, Start, perft};
+use mossa_othello::{Board, Colour, Instructions, Size, Start, perft};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -60,9 +59,10 @@ fn alpha_beta(board: &Board, mut alpha: i32, beta: i32) -> i32 {
     alpha
 }
 
-fn solved(board: &Board, level: Level, threads: usize) -> Solution {
+fn solved(board: &Board, instructions: Instructions, threads: usize) -> Solution {
     let solution =
-        solve(board, Question::default(), level, &Job::new(Limit::default(), threads)).unwrap();
+        solve(board, Question::default(), instructions, &Job::new(Limit::default(), threads))
+            .unwrap();
     assert_eq!((solution.status, solution.bounds.lower), (Status::Solved, solution.bounds.upper));
     let (_, end) = board.replay(&solution.line).unwrap();
     let sign = if end.turn() == board.turn() { 1 } else { -1 };
@@ -75,27 +75,27 @@ proptest! {
 
     #[test]
     fn tables_and_stable_discs_change_no_score(board in boards(ANY, 11)) {
-        prop_assert_eq!(solved(&board, Level::new(), 1).bounds.lower, alpha_beta(&board, -999, 999));
+        prop_assert_eq!(solved(&board, Instructions::best(), 1).bounds.lower, alpha_beta(&board, -999, 999));
     }
 
     #[test]
-    fn every_level_searches_the_same_tree(board in boards(NARROW, 15)) {
-        let traces: Vec<_> = levels().into_iter().map(|level| {
-            let Solution { bounds, line, generated, expanded, .. } = solved(&board, level, 1);
+    fn every_path_searches_the_same_tree(board in boards(NARROW, 15)) {
+        let traces: Vec<_> = Instructions::all().map(|instructions| {
+            let Solution { bounds, line, generated, expanded, .. } = solved(&board, instructions, 1);
             (bounds, line, generated, expanded)
         }).collect();
         prop_assert!(traces.iter().all(|trace| *trace == traces[0]), "{traces:?}");
     }
 
     #[test]
-    fn every_level_counts_and_plays_the_same(board in boards(NARROW, 26), seed: u64) {
+    fn every_path_counts_and_plays_the_same(board in boards(NARROW, 26), seed: u64) {
         let job = Job::new(Limit::default(), 1);
         let mut rows = Vec::new();
         (0..70).for_each(|_| push_row(&board, &mut rows));
-        let traces: Vec<_> = levels().into_iter().map(|level| {
+        let traces: Vec<_> = Instructions::all().map(|instructions| {
             let mut ends = vec![0; 70 * 3];
-            Batch { size: board.size(), rows: &rows, level, job: &job }.play_out(seed, 99, &mut ends).unwrap();
-            (perft(&board, 4, level, &job).unwrap(), ends)
+            Batch { size: board.size(), rows: &rows, instructions, job: &job }.play_out(seed, 99, &mut ends).unwrap();
+            (perft(&board, 4, instructions, &job).unwrap(), ends)
         }).collect();
         prop_assert!(traces.iter().all(|trace| *trace == traces[0]));
     }
@@ -106,6 +106,6 @@ proptest! {
 
     #[test]
     fn threads_change_no_score(board in boards(NARROW, 18), threads in 2..6usize) {
-        prop_assert_eq!(solved(&board, Level::new(), threads).bounds, solved(&board, Level::new(), 1).bounds);
+        prop_assert_eq!(solved(&board, Instructions::best(), threads).bounds, solved(&board, Instructions::best(), 1).bounds);
     }
 }

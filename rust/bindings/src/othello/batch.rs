@@ -1,7 +1,7 @@
 //! Arrays of positions. Python shapes and allocates the arrays; here they are all flat.
 
 use mossa_othello::batch::{self, Batch};
-use mossa_othello::{Colour, Level, Size, Symmetry};
+use mossa_othello::{Colour, Instructions, Size, Symmetry};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -28,7 +28,9 @@ impl Rows {
     ) -> PyResult<T> {
         let words = self.words.bind(py).try_readonly()?;
         let rows = words.as_slice()?;
-        self.call.run(py, |job| work(Batch { size: self.size, rows, level: Level::new(), job }))
+        self.call.run(py, |job| {
+            work(Batch { size: self.size, rows, instructions: Instructions::best(), job })
+        })
     }
 
     fn fill<T: Element>(

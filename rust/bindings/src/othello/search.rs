@@ -1,7 +1,7 @@
 //! `perft` and the solver.
 
 use mossa_othello::solver::{self, Question, Solution};
-use mossa_othello::{Board, Level};
+use mossa_othello::{Board, Instructions};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -31,7 +31,7 @@ impl<'py> IntoPyObject<'py> for Answer {
 
 #[pyfunction]
 pub fn perft(py: Python<'_>, board: &PyBoard, depth: u32, call: Call) -> PyResult<u64> {
-    call.run(py, |job| mossa_othello::perft(&board.0, depth, Level::new(), job))
+    call.run(py, |job| mossa_othello::perft(&board.0, depth, Instructions::best(), job))
 }
 
 #[pyfunction]
@@ -43,7 +43,7 @@ pub fn solve(
     call: Call,
 ) -> PyResult<Answer> {
     let question = Question { wld, all_moves };
-    call.run(py, |job| Ok(Answer(solver::solve(&board.0, question, Level::new(), job))))
+    call.run(py, |job| Ok(Answer(solver::solve(&board.0, question, Instructions::best(), job))))
 }
 
 #[pyfunction]
@@ -58,8 +58,14 @@ pub fn solve_many(
     let boards: Vec<Board> = boards.iter().map(|board| board.0).collect();
     call.run(py, |job| {
         let mut deliver = call.deliver_to(&deliver, job);
-        solver::solve_many(&boards, Question { wld, all_moves }, Level::new(), job, |results| {
-            deliver(results.into_iter().map(Answer).collect());
-        })
+        solver::solve_many(
+            &boards,
+            Question { wld, all_moves },
+            Instructions::best(),
+            job,
+            |results| {
+                deliver(results.into_iter().map(Answer).collect());
+            },
+        )
     })
 }

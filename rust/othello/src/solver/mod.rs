@@ -19,7 +19,7 @@ mod table;
 use mossa_core::{Job, Result, Status};
 
 use crate::kernel::with_kernel;
-use crate::{Board, Level, Move};
+use crate::{Board, Instructions, Move};
 
 /// What to find out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,30 +78,36 @@ pub struct Solution {
 const TABLE_BYTES: u64 = 1 << 30;
 
 /// Running out of the job's limit gives a solution too, with the bounds proved so far.
-pub fn solve(board: &Board, question: Question, level: Level, job: &Job) -> Result<Solution> {
-    solve_within(board, question, level, job, job.limit.memory)
+pub fn solve(
+    board: &Board,
+    question: Question,
+    instructions: Instructions,
+    job: &Job,
+) -> Result<Solution> {
+    solve_within(board, question, instructions, job, job.limit.memory)
 }
 
 /// Solves boards side by side, and passes lists of results to `deliver` in order as they come.
 pub fn solve_many(
     boards: &[Board],
     question: Question,
-    level: Level,
+    instructions: Instructions,
     job: &Job,
     deliver: impl FnMut(Vec<Result<Solution>>),
 ) -> Result<()> {
-    let solve =
-        |index, part: &Job| solve_within(&boards[index], question, level, part, job.limit.memory);
+    let solve = |index, part: &Job| {
+        solve_within(&boards[index], question, instructions, part, job.limit.memory)
+    };
     Ok(job.batch(boards.len(), solve, deliver)?)
 }
 
 fn solve_within(
     board: &Board,
     question: Question,
-    level: Level,
+    instructions: Instructions,
     job: &Job,
     memory: Option<u64>,
 ) -> Result<Solution> {
     let table_bytes = memory.unwrap_or(TABLE_BYTES);
-    with_kernel!(board.size(), level, kernel => root::solve(kernel, board, question, table_bytes, job))
+    with_kernel!(board.size(), instructions, kernel => root::solve(kernel, board, question, table_bytes, job))
 }
