@@ -60,6 +60,13 @@ pub trait Kernel: Copy + Send + Sync {
         position.flips(Bits::bit(square))
     }
 
+    /// The least of the first keys, as [`Lanes::store_keys`] leaves them, once `floor` is taken
+    /// from each with wrapping.
+    #[inline(always)]
+    fn least(self, keys: &[u64], floor: u32) -> u32 {
+        (keys[0] as u32).wrapping_sub(floor)
+    }
+
     /// Only that one of `squares` which has `index` others below it, if there is one.
     #[inline(always)]
     fn nth(self, mut squares: Self::Bits, index: u32) -> Self::Bits {
@@ -262,6 +269,11 @@ macro_rules! vector_kernel {
             fn nth(self, squares: u64, index: u32) -> u64 {
                 $nth(self.level().as_avx2().unwrap(), squares, index)
             })?
+
+            #[inline(always)]
+            fn least(self, keys: &[u64], floor: u32) -> u32 {
+                (self.load(keys).0.bitcast::<<Self as Simd>::u32s>() - floor).reduce_min()
+            }
 
             #[inline(always)]
             fn load(self, sets: &[u64]) -> Vector<Self> {

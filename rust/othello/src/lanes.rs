@@ -6,6 +6,8 @@ use fearless_simd::prelude::*;
 
 use crate::bits::Bits;
 
+const UPPER_HALF: u64 = u64::MAX << 32;
+
 pub trait Lanes:
     Copy
     + BitAnd<Output = Self>
@@ -30,7 +32,9 @@ pub trait Lanes:
     fn only_if(self, condition: Self) -> Self;
     fn counts(self) -> Self::Numbers;
     fn store(self, sets: &mut [Self::Set]);
-    fn number(numbers: Self::Numbers, lane: usize) -> i32;
+    /// Stores a key for each lane: its number plus `offset` plus its own index, or `u32::MAX` if the
+    /// lane is empty. The upper half of each word is all ones.
+    fn store_keys(self, numbers: Self::Numbers, offset: i32, keys: &mut [u64]);
 
     /// The squares moved one column to the right.
     #[inline(always)]
@@ -82,8 +86,8 @@ macro_rules! one_lane {
             }
 
             #[inline(always)]
-            fn number(numbers: i32, _: usize) -> i32 {
-                numbers
+            fn store_keys(self, number: i32, offset: i32, keys: &mut [u64]) {
+                keys[0] = if self.any() { (number + offset) as u64 | UPPER_HALF } else { u64::MAX };
             }
         }
     )*};
@@ -142,7 +146,9 @@ impl<S: Simd> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn number(numbers: S::i32s, lane: usize) -> i32 {
-        numbers.bitcast::<S::u64s>()[lane] as i32
+    fn store_keys(self, numbers: S::i32s, offset: i32, keys: &mut [u64]) {
+        let indices = S::u64s::from_fn(self.0.token(), |lane| lane as u64 | UPPER_HALF);
+        let sums = ((numbers + offset).bitcast::<S::u64s>() & !UPPER_HALF) + indices;
+        self.0.simd_eq(0).select(!self.0, sums).store_slice(&mut keys[..Self::LEN]);
     }
 }

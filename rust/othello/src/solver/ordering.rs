@@ -8,6 +8,7 @@ use crate::lanes::Lanes;
 use crate::position::Position;
 
 pub const BROOD: usize = 16;
+const ZERO_KEY: i32 = 1 << 28;
 const INFINITE: i32 = 1 << 24;
 const LOOK_AHEAD_EMPTIES: i32 = 13;
 const MOST_LOOK_AHEAD: i32 = 8;
@@ -23,8 +24,10 @@ pub struct Brood<B> {
     movers: [B; BROOD],
     opponents: [B; BROOD],
     moves: [B; BROOD],
-    /// A rating times `BROOD`, plus the child's index. The least goes first.
-    keys: [i32; BROOD],
+    /// `ZERO_KEY`, plus a rating times `BROOD`, plus the child's index.
+    keys: [u64; BROOD],
+    /// The keys below this have been taken.
+    floor: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +50,8 @@ impl<B: Bits> Brood<B> {
             movers: none,
             opponents: none,
             moves: none,
-            keys: [i32::MAX; BROOD],
+            keys: [0; BROOD],
+            floor: 0,
         }
     }
 
@@ -73,11 +77,11 @@ impl<B: Bits> Brood<B> {
             child.opponent.store(&mut self.opponents[first..]);
             replies.store(&mut self.moves[first..]);
             let ratings = rate(child, replies, placed);
-            for lane in 0..K::Lanes::LEN {
-                let index = (first + lane) as i32;
-                let key = K::Lanes::number(ratings, lane) * BROOD as i32 + index;
-                self.keys[first + lane] = if index < self.len as i32 { key } else { i32::MAX };
-            }
+            placed.store_keys(
+                ratings * BROOD as i32,
+                ZERO_KEY + first as i32,
+                &mut self.keys[first..],
+            );
             if !moves.any() {
                 break;
             }
@@ -86,22 +90,23 @@ impl<B: Bits> Brood<B> {
 
     /// Removes the child with the least rating. There must be one left.
     #[inline(always)]
-    pub fn take_best(&mut self) -> Child<B> {
-        let key = self.keys.iter().fold(i32::MAX, |least, &key| least.min(key));
-        for other in &mut self.keys {
-            *other = if *other == key { i32::MAX } else { *other };
+    pub fn take_best<K: Kernel>(&mut self, kernel: K) -> Child<B> {
+        let mut least = kernel.least(&self.keys, self.floor);
+        for first in (K::Lanes::LEN..self.len.min(BROOD)).step_by(K::Lanes::LEN) {
+            least = least.min(kernel.least(&self.keys[first..], self.floor));
         }
-        self.child(key)
+        self.floor += least + 1;
+        self.child(self.floor - 1)
     }
 
     #[inline(always)]
-    fn child(&self, key: i32) -> Child<B> {
+    fn child(&self, key: u32) -> Child<B> {
         let lane = key as usize % BROOD;
         Child {
             square: self.placed[lane].first(),
             position: Position { mover: self.movers[lane], opponent: self.opponents[lane] },
             moves: self.moves[lane],
-            rating: key >> BROOD.ilog2(),
+            rating: (key as i32 - ZERO_KEY) >> BROOD.ilog2(),
         }
     }
 }
@@ -139,7 +144,8 @@ impl<K: Kernel> Search<'_, K> {
             move || {
                 let mut children = Vec::with_capacity(moves.count() as usize);
                 self.broods(position, moves, |brood| {
-                    children.extend(brood.keys[..brood.len].iter().map(|&key| brood.child(key)));
+                    children
+                        .extend(brood.keys[..brood.len].iter().map(|&key| brood.child(key as u32)));
                 });
                 children
             },
@@ -186,11 +192,12 @@ impl<K: Kernel> Search<'_, K> {
         self.meter()?;
         let mut best = -INFINITE;
         if depth == 1 {
+            let kernel = self.kernel;
             return Ok(self.kernel.run(
                 #[inline(always)]
                 move || {
                     self.broods(position, moves, |brood| {
-                        best = best.max(-brood.take_best().rating)
+                        best = best.max(-brood.take_best(kernel).rating)
                     });
                     best
                 },

@@ -155,7 +155,7 @@ impl<'a, K: Kernel> Search<'a, K> {
                 self.unmetered += brood.len as u64;
                 let mut best = -self.shape.squares;
                 for _ in 0..brood.len {
-                    let child = brood.take_best();
+                    let child = brood.take_best(self.kernel);
                     best = best.max(-if empties == LEAF_EMPTIES + 1 {
                         self.leaf(child.position, -threshold)
                     } else {
