@@ -51,7 +51,9 @@ class _Inputs:
         note(f"error: {error}")
 
     def games(self, arguments: tuple[str, ...]) -> Iterator[tuple[str, Game]]:
-        """Each game, with a name that leads back to it."""
+        """Each game, with a name that leads back to it. With no argument, the start."""
+        if not arguments:
+            yield "start", Game.parse("", start=self._start)
         for argument in arguments:
             try:
                 yield from self._read(argument)
@@ -69,7 +71,7 @@ class _Inputs:
         elif _FILE_NAME.search(argument):
             raise FileNotFoundError(f"there is no file {os.path.abspath(argument)}")
         else:
-            yield argument, Game.parse("" if argument == "start" else argument, start=self._start)
+            yield argument, Game.parse(argument, start=self._start)
 
     def finish(self, solved: bool = True) -> None:
         if self.failed or not solved:
@@ -120,7 +122,7 @@ def solve(
     if not (inputs or size):
         raise click.UsageError("give a position, moves, a file, - for standard input, or --size")
     source, names, boards = _Inputs(size, start), [], []
-    for name, game in source.games(inputs or ("start",)):
+    for name, game in source.games(inputs):
         try:
             boards.append(game.board if empties is None else game.at_empties(empties))
             names.append(name.strip())
@@ -183,7 +185,7 @@ def perft(
       mossa othello perft 11
     """
     source = _Inputs(size, start)
-    for name, game in source.games(inputs or ("start",)):
+    for name, game in source.games(inputs):
         leaves = othello.perft(game.board, plies, **options)
         say_json({"input": name.strip(), "leaves": leaves}) if as_json else say(str(leaves))
     source.finish()

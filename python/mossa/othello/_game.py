@@ -13,6 +13,10 @@ from mossa.othello._transcript import split_moves
 STANDARD = Board()
 
 
+class SquareCodes(bytes):
+    """Moves as a byte each, 16 × row + column, which spares a binary reader from making names."""
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Game:
     """Legal moves from a start. Games are equal if those are, whatever else their records say."""
@@ -32,7 +36,7 @@ class Game:
 
     def __init__(
         self,
-        moves: Iterable[str] = (),
+        moves: Iterable[str] | SquareCodes = (),
         start: Board = STANDARD,
         *,
         black: str | None = None,
@@ -44,7 +48,8 @@ class Game:
     ) -> None:
         if isinstance(moves, str):
             moves = split_moves(moves)[0]
-        moves, board = core.replay(start, moves if isinstance(moves, bytes) else tuple(moves))
+        record = moves if isinstance(moves, SquareCodes) else tuple(moves)
+        moves, board = core.replay(start, record)
         vars(self).update(
             moves=moves,
             start=start,

@@ -42,7 +42,9 @@ def records(text: str, start: Board | None) -> Records:
 def _game(header: list[str], body: list[str], start: Board | None) -> Game:
     tags = {}
     for line in header:
-        found = _TAG.findall(line[:_LONGEST_TAG_LINE])
+        if len(line) > _LONGEST_TAG_LINE:
+            raise ParseError(f"a line of tags may have at most {_LONGEST_TAG_LINE:,} characters")
+        found = _TAG.findall(line)
         if not found or not line.endswith("]"):
             raise ParseError(f'{line[:40]!r} is not a tag; expected the form [Name "value"]')
         for name, value in found:

@@ -14,7 +14,7 @@ from mossa.othello._record import Records, known, tagged_board
 
 SIGN = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
 # Only a game's first node has these, so a game after a damaged one can be found again.
-_ROOT = re.compile(r"\(\s*;\s*(?:GM|FF)\s*\[", re.IGNORECASE)
+_ROOT = re.compile(r"\(\s*;\s*(?:GM|FF|CA|AP|ST|SZ|BO)\s*\[", re.IGNORECASE)
 _OPEN = re.compile(r"\(\s*;")
 _TOKEN = re.compile(r"[\s;]*(?:([A-Za-z]*)\s*\[([^\]\\]*(?:\\.[^\]\\]*)*)\]|([()])|(\S|$))", re.S)
 _ESCAPE = re.compile(r"\\(?:\r\n?|\n|(.))", re.DOTALL)
@@ -63,19 +63,17 @@ def _trees(text: str, at: int, end: int) -> Iterator[tuple[int, Properties | str
                 if depth == 0:
                     break
             else:
-                rest = text[token.start(4) : end]
-                cut = "]" not in rest and ")" not in rest
-                yield (
-                    opening.start(),
-                    (
-                        "the game is cut short: it does not close with )"
-                        if cut
-                        else f"expected a property such as B[f5], not {rest[:20]!r}"
-                    ),
-                )
+                yield opening.start(), _syntax_error(text[token.start(4) : end])
                 return
         yield opening.start(), properties
         at = token.end()
+
+
+def _syntax_error(rest: str) -> str:
+    if "]" not in rest and ")" not in rest:
+        return "the game is cut short: it does not close with )"
+    lost = "; the text from here to the next (;GM is not read" if _OPEN.search(rest) else ""
+    return f"expected a property such as B[f5], not {rest[:20]!r}{lost}"
 
 
 def _game(properties: Properties) -> Game:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mossa._errors import ParseError
 from mossa._text import read_bytes
-from mossa.othello._game import Game
+from mossa.othello._game import Game, SquareCodes
 from mossa.othello._record import Records
 
 _HEADER = struct.Struct("<4xI2xHBBBx")
@@ -42,7 +42,7 @@ def records(data: bytes, folder: Path | None) -> Records:
         if (bad := squares.find(_NOT_A_SQUARE)) >= 0:
             raise ParseError(f"move {bad + 1}: the byte {codes[bad]} is not a square")
         return Game(
-            squares,  # type: ignore[arg-type]  # Names would take three times as long.
+            SquareCodes(squares),
             black=players.get(black),
             white=players.get(white),
             event=events.get(event),

@@ -229,6 +229,8 @@ def solve(
 def from_games(games: Iterable[Game]) -> GamePositions:
     """Every position of some games of one size."""
     games = list(games)
+    if not all(isinstance(game, Game) for game in games):
+        raise TypeError("expected games; batch.pack takes boards")
     size = _one_size([game.start for game in games], "game")
     words, moves = core.pack_games([(game.start, game.moves) for game in games])
     lengths = np.array([len(game.moves) + 1 for game in games], dtype=np.int64)

@@ -36,6 +36,12 @@ pub trait Lanes:
     /// lane is empty. The upper half of each word is all ones.
     fn store_keys(self, numbers: Self::Numbers, offset: i32, keys: &mut [u64]);
 
+    /// Whether this is surely empty. Only sets so large that a branch costs less than a shift say so.
+    #[inline(always)]
+    fn is_spent(self) -> bool {
+        false
+    }
+
     /// The squares moved one column to the right.
     #[inline(always)]
     fn east(self) -> Self {
@@ -73,6 +79,11 @@ macro_rules! one_lane {
             #[inline(always)]
             fn only_if(self, condition: Self) -> Self {
                 if condition.any() { self } else { Self::NONE }
+            }
+
+            #[inline(always)]
+            fn is_spent(self) -> bool {
+                Self::WORDS > 1 && !self.any()
             }
 
             #[inline(always)]

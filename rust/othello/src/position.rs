@@ -1,7 +1,7 @@
 //! The rules, for any width of bitboard.
 //!
-//! Moves and flips come from shifts alone, with no branch or table, so the same code serves one
-//! position or a vector of them.
+//! Moves and flips come from shifts alone, with no table, so the same code serves one position or a
+//! vector of them.
 
 use crate::bits::Bits;
 use crate::geometry::{Size, Symmetry};
@@ -24,10 +24,17 @@ fn step<const UP: bool, L: Lanes>(squares: L, distance: u32) -> L {
 #[inline(always)]
 fn runs<const UP: bool, L: Lanes>(from: L, discs: L, distance: u32) -> L {
     let mut runs = discs & step::<UP, L>(from, distance);
+    if runs.is_spent() {
+        return runs;
+    }
     runs = runs | (discs & step::<UP, L>(runs, distance));
     let pairs = discs & step::<UP, L>(discs, distance);
     for _ in 0..(L::Set::STRIDE - 4) / 2 {
-        runs = runs | (pairs & step::<UP, L>(runs, 2 * distance));
+        let longer = pairs & step::<UP, L>(runs, 2 * distance);
+        if (longer & !runs).is_spent() {
+            break;
+        }
+        runs = runs | longer;
     }
     runs
 }

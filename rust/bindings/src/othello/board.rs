@@ -12,7 +12,7 @@ use crate::call::exception;
 ///
 /// `Board()` is the start of a standard game. `size` is a number or `(width, height)`, each even
 /// and from 4 to 16. `start` is "cross" or "parallel". A board never changes: `play` makes another.
-#[pyclass(name = "Board", module = "mossa.othello", frozen, eq, hash)]
+#[pyclass(name = "Board", module = "mossa.othello", frozen, eq, hash, mapping)]
 #[derive(PartialEq, Hash)]
 pub struct PyBoard(pub Board);
 

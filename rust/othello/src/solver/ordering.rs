@@ -8,12 +8,15 @@ use crate::lanes::Lanes;
 use crate::position::Position;
 
 pub const BROOD: usize = 16;
+/// Keeps the key of every rating positive.
 const ZERO_KEY: i32 = 1 << 28;
 const INFINITE: i32 = 1 << 24;
+/// Beyond this many empty squares, ordering looks two moves further ahead for every three more.
 const LOOK_AHEAD_EMPTIES: i32 = 13;
 const MOST_LOOK_AHEAD: i32 = 8;
 /// A move that looks this much worse than the best needs no closer rating.
 const HOPELESS: i32 = 4 * DISC;
+/// What each reply adds to a rating, without and with a look ahead.
 const REPLY: i32 = 200;
 const REPLY_AFTER_LOOKING: i32 = 64;
 

@@ -133,12 +133,7 @@ impl<K: Kernel> Root<'_, K> {
         if node.branches.is_empty() {
             return Ok(());
         }
-        if self
-            .job
-            .limit
-            .depth
-            .is_some_and(|depth| (depth as i32) < self.empties(node.position) && depth < 256)
-        {
+        if self.job.limit.depth.is_some_and(|depth| depth < self.empties(node.position) as u32) {
             return Err(Stop::Limit);
         }
         let guess = self.order(node)?;
@@ -278,8 +273,10 @@ impl<K: Kernel> Root<'_, K> {
         if empties < THREAD_EMPTIES || self.caches.len() == 1 {
             return self.alone(work);
         }
-        let crew = Crew::new(self.caches.len());
-        let outcomes = self.job.parallel(self.caches.len(), |thread| {
+        // A small tree has no work for many threads.
+        let threads = self.caches.len().min(4 << (empties - THREAD_EMPTIES).min(16));
+        let crew = Crew::new(threads);
+        let outcomes = self.job.parallel(threads, |thread| {
             let outcome = self.on_thread(thread, Some(&crew), work);
             crew.finish();
             outcome

@@ -122,7 +122,7 @@ impl<'a, B: Bits> Table<'a, B> {
         [Packed((first >> 32) as u32), Packed(second as u32), Packed((second >> 32) as u32)]
     }
 
-    /// Starts to fetch a bucket, so that several can be on their way at once.
+    /// Loads a bucket ahead of its probe, so that several can be on their way at once.
     #[inline(always)]
     pub fn prefetch(self, position: Position<B>) {
         if let Some(bucket) = self.bucket(position.hash()) {
