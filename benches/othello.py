@@ -2,7 +2,7 @@
 
     python benches/othello.py DATA [JOB ...] [--edax PATH] [--zebra PATH] [--oracle PATH]
 
-DATA is the folder that holds ffo/, wthor/ and perft.tsv. A peer that is not given is left out;
+DATA is the folder that holds ffo/, games/ and wthor/. A peer that is not given is left out;
 rust-reversi is used if it is installed.
 """
 
@@ -124,13 +124,20 @@ def tournament(options):
         assert sign * result.score == int(game.tags["TheoreticalScore"])
 
 
+def oracle_value(program):
+    """It scores the four first moves in turn. They are alike, so it is stopped after one."""
+    with subprocess.Popen([program, "search"], stdout=subprocess.PIPE, text=True) as oracle:
+        line = next(line for line in oracle.stdout if "->" in line)
+        oracle.terminate()
+    assert int(line.split("->")[1]) == -4, line
+
+
 @job
 def six(options):
     board = Board(6, options.start)
     result, seconds = timed(lambda: othello.solve(board, threads=2, limit=Limit(memory="2GB")))
     assert result.score == {"cross": -4, "parallel": -2}[options.start]
-    # The four first moves are alike, so the peer is given one.
-    peer = options.oracle and timed(lambda: run(options.oracle, "search", "E4"))[1]
+    peer = options.oracle and timed(partial(oracle_value, options.oracle))[1]
     show("6×6, two threads", seconds, peer, f"{result.stats.generated / 1e6:,.0f} M nodes")
 
 

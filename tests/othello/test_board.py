@@ -110,6 +110,9 @@ def test_final_scores(text, score, winner):
         "3 - * O - 3  *: 2 discs\n4 - - - - 4\n  A B C D",
         "+-+-+-+-+\n|.|.|.|.|\n|.|O|X|.|\n|.|X|O|.|\n|.|.|.|.|\n+-+-+-+-+\nTurn: black",
         "-----OX--XO----- black",
+        "-----OX--XO----- X % the start",
+        "----\n....\n.OX.\n.XO.\n....\n----\nX",
+        "----  Black to move\n-OX-\n-XO-\n---- # no. 1",
         "Puzzle 1: Black\u00a0to\u00a0move and lose\n....\n.OX.\n.XO.\n....",
     ],
 )

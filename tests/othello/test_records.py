@@ -156,6 +156,7 @@ GOOD_PGN = '[Event "a"]\n1. f5 d6 2. c3\n\n'
         ),
         ("f5d6c3\n", "f5 pass\n", "move 2: pass is illegal"),
         ("f5d6c3\n", "f5d6c\n", "move 3: 'c' is not a move"),
+        ("f5d6c3 # fine\n", f"{Board().obf()} F5:+0; D6:+0;\n", "unknown symbol 'F'"),
         ("f5d6c3\n", "some words\n", "line 2"),
         ("f5d6c3\n", "-" * 60 + " X\n", "line 2: there are 60 squares"),
         (GOOD_GGF, GOOD_GGF[:-6] + "\n", "line 2: the game is cut short"),

@@ -27,7 +27,7 @@ _TURN = re.compile(
 # Backward from the end of a line: one disc, set apart from a run of squares, is the side to move.
 _LONE_SIDE = re.compile(rf"([{_BLACK}{_WHITE}][\s,]+)[{_BLACK}{_WHITE}{re.escape(_EMPTY)}]{{2}}")
 _HEADER = re.compile(r"\W*a\W*b\W*c\W*d(?![0-9])", re.IGNORECASE)
-_RULE = re.compile(r"[-+=\s]*$|[\u2500-\u257f\s]*$")
+_RULE = re.compile(r"[-\s]*[+=][-+=\s]*$|[\u2500-\u257f\s]*$")
 WORD = re.compile(r"[^\W\d_xobw]{2}", re.IGNORECASE)
 _NUMBERED = re.compile(r"(\d+)(\D*)")
 
@@ -43,6 +43,8 @@ def parse_board(
         except ParseError as error:
             raise ParseError(f"line {number}: {error}") from None
         rows += [(number, row) for row in squares.split("/") if row]
+    if "." in text:
+        rows = _without_frame(rows, text.splitlines(), first_line)
     if not rows:
         raise ParseError(f"line {first_line}: there are no squares")
     try:
@@ -52,16 +54,26 @@ def parse_board(
         raise ParseError(f"{where}{error}") from None
 
 
+def _without_frame(
+    rows: list[tuple[int, str]], lines: list[str], first_line: int
+) -> list[tuple[int, str]]:
+    """Where dots are the empty squares, a line of nothing but dashes is a frame and not a row."""
+    written = dict(
+        enumerate((uncommented(line).partition(";")[0].strip() for line in lines), first_line)
+    )
+    inner = [(number, row) for number, row in rows if written[number].strip("-")]
+    marks = "".join(written[number] for number in dict(inner))
+    return inner if "." in marks and "-" not in marks else rows
+
+
 def read_line(line: str) -> tuple[str, Colour | None]:
     """The squares of a line as X, O, - and /, and the side that its words say is to move."""
-    line = " ".join(line.partition(";")[0].split())
+    line = " ".join(uncommented(line).partition(";")[0].split())
     if side := _LONE_SIDE.match(line[-40:][::-1]):
         line = f"{line[: -side.end(1)]}/{line[-1]}"
     plain = line.translate(_PLAIN)
     if not _STRANGER.search(plain):
         return plain, None
-    if is_comment(line):
-        return "", None
     turn = None
     if _HEADER.match(line):
         return "", None
@@ -70,7 +82,7 @@ def read_line(line: str) -> tuple[str, Colour | None]:
         line = line[: said.start()]
         if WORD.search(line) and not _NUMBERED.match(line):
             return "", turn  # A caption.
-    if _RULE.match(line.strip("(),. ")):
+    if _RULE.match(line.strip("(), ")):
         return "", turn
     if numbered := _NUMBERED.match(line):
         # Whatever follows a second number is a caption.
@@ -86,8 +98,8 @@ def read_line(line: str) -> tuple[str, Colour | None]:
     return plain, turn
 
 
-def is_comment(line: str) -> bool:
-    return line.startswith(("#", "%", "//", ";"))
+def uncommented(line: str) -> str:
+    return "" if line.lstrip().startswith(("//", ";")) else line.partition("#")[0].partition("%")[0]
 
 
 def _colour(symbol: str) -> Colour:

@@ -6,15 +6,13 @@ from functools import partial
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
-from mossa.othello._diagram import WORD, is_comment, parse_board, read_line
+from mossa.othello._diagram import WORD, parse_board, read_line, uncommented
 from mossa.othello._game import STANDARD, Game
 from mossa.othello._record import Records
 from mossa.othello._transcript import split_moves, starts_with_move
 
 _WIDEST = 16
-_SET_UP = re.compile(
-    r"([^;0-9]{17,600}?)\s([a-p][0-9].*|pa(?:ss)?\b.*|pa[a-p][0-9].*)", re.I | re.S
-)
+_SET_UP = re.compile(r"([^;0-9]{17,600}?)\s((?:[a-p][0-9]|pa(?:ss)?\b|pa[a-p][0-9])[^:]*)", re.I)
 _MOVE_NUMBER = re.compile(r"([0-9]{1,3})[\s.):,;]")
 _SQUARE = re.compile(r"[a-p][0-9]|pa|ps|--", re.IGNORECASE)
 _MOVES = re.compile(r"[a-p][0-9][ ,]?[a-p][0-9]", re.IGNORECASE)
@@ -28,7 +26,7 @@ def records(text: str, start: Board | None) -> Records:
 def parse(text: str, start: Board | None, first_line: int = 1) -> Game:
     """One transcript, one position, or a position and then the moves from it."""
     size = start.size if start else None
-    text = "\n".join("" if is_comment(line.strip()) else line for line in text.splitlines())
+    text = "\n".join(map(uncommented, text.splitlines()))
     if text.strip() and not starts_with_move(text):
         if set_up := _SET_UP.fullmatch(text):
             start, text = parse_board(set_up[1], size, None, first_line), set_up[2]
@@ -42,8 +40,9 @@ def _split(text: str) -> Iterator[tuple[int, list[str]]]:
     """The lines of each record, and the number of its first. A title at the top is left out."""
     first, lines = 0, list[str]()
     record: _Moves | _Diagram | None = None
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        if is_comment(line) or not line.strip(",;\t "):
+    for number, line in enumerate(map(uncommented, text.splitlines()), 1):
+        line = line.strip()
+        if not line.strip(",;\t "):
             lines.append("")
         elif record and record.takes(line, after_gap=not lines[-1]):
             lines.append(line)

@@ -8,7 +8,7 @@ use crate::lanes::Lanes;
 use crate::position::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// With `Size` this fills a word of `Board`. Copying padding stalls a move by a tenth of its time.
+// With `Size` this fills a word of `Board`, which leaves no padding to copy byte by byte.
 #[repr(u32)]
 pub enum Colour {
     Black,

@@ -1,7 +1,7 @@
 //! Guesses at a position's worth, from features that every size of board has. They order moves and
 //! never decide a score.
 //!
-//! The weights were fitted to exactly solved positions from the searches of 8×8 tournament games
+//! The weights are rounded from a fit to exactly solved positions from the searches of 8×8 tournament games
 //! and random 6×6 openings.
 
 use crate::lanes::Lanes;

@@ -16,8 +16,8 @@ use crate::shape::Shape;
 pub const CACHE_EMPTIES: i32 = 6;
 pub const DEEP_EMPTIES: i32 = 11;
 const CREW_EMPTIES: i32 = 13;
-/// Nodes between looks at the clock.
-const METER_STRIDE: u64 = 1 << 14;
+/// Nodes between looks at the clock. Few, since a fresh page of the table can take milliseconds.
+const METER_STRIDE: u64 = 1 << 12;
 /// Nodes between looks at what other threads have proved.
 const CREW_STRIDE: u64 = 1 << 12;
 

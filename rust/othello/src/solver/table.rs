@@ -86,7 +86,7 @@ impl<'a, B: Bits> Table<'a, B> {
         };
         // SAFETY: `AtomicU64` has the size and the valid values of `u64`, `align_to_mut` sees to
         // its alignment, and the exclusive borrow lasts as long as the table. The safe way, to
-        // collect atomics, would touch every page before the search starts.
+        // collect atomics, would touch every page first: from 0.04 to 2 s for a gibibyte.
         let (_, words, _) = unsafe { words.align_to_mut::<AtomicU64>() };
         Self { buckets: (words.len() / Self::BUCKET_WORDS) as u64, words, bits: PhantomData }
     }
