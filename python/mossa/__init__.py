@@ -13,6 +13,7 @@ from mossa._result import Stats, Status
 if TYPE_CHECKING:
     from mossa import cache as cache
     from mossa import othello as othello
+    from mossa import sokoban as sokoban
 
 __version__ = VERSION
 __all__ = [

@@ -1,4 +1,5 @@
 from mossa._core import othello as othello
+from mossa._core import sokoban as sokoban
 
 VERSION: str
 

@@ -13,6 +13,7 @@ from mossa.cli.common import BAD_INPUT, INTERRUPTED, UNSOLVED, note
 _GROUPS = (
     "cache",
     "othello",
+    "sokoban",
 )  # fmt: skip
 
 

@@ -7,3 +7,4 @@ if find_spec("hypothesis") is None:
 
 from mossa.testing._othello import games as games
 from mossa.testing._othello import positions as positions
+from mossa.testing._sokoban import levels as levels

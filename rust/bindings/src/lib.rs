@@ -2,6 +2,7 @@
 
 mod call;
 mod othello;
+mod sokoban;
 
 use pyo3::prelude::*;
 
@@ -10,6 +11,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(describe_bytes, module)?)?;
     add_game(module, "othello", othello::register)?;
+    add_game(module, "sokoban", sokoban::register)?;
     Ok(())
 }
 

@@ -1,0 +1,185 @@
+"""Times Sokoban, and checks every answer against the known ones.
+
+    python benches/sokoban.py DATA JOB [--peer PATH] [--seconds S] [--levels 1,2,3]
+
+DATA is the folder with the level collections and their .tsv files. The peer is a binary of
+martin-t/sokoban-solver; without one, mossa runs alone. Every search gets one thread.
+"""
+
+import argparse
+import csv
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from contextlib import suppress
+from pathlib import Path
+
+from mossa import Limit, Status, sokoban
+from mossa.sokoban import Level, Techniques
+
+# In the order that the ablation adds them.
+TECHNIQUES = (
+    "dead_squares transpositions move_ordering freeze deadlock_tables tunnels corrals "
+    "pattern_database goal_macros pattern_search relevance_cuts overestimation"
+)
+
+
+def load(options, name):
+    """The chosen levels of a collection, each with its row of known answers."""
+    kind = "known" if name.startswith("xsokoban") else "optimal"
+    with open(options.data / f"{kind}-{Path(name).stem}.tsv") as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        pairs = list(zip(sokoban.read(options.data / name), rows, strict=True))
+    return [pairs[number - 1] for number in options.levels] if options.levels else pairs
+
+
+def check(result, row):
+    known = int(row.get("best_seen_pushes") or row["solution_pushes"])
+    assert result.lower_bound <= known, row
+    assert not (result.optimal and row.get("min_pushes")) or result.pushes == int(row["min_pushes"])
+
+
+def one_file_each(folder, levels):
+    paths = [Path(folder, f"{level.number}.xsb") for level in levels]
+    for path, level in zip(paths, levels, strict=True):
+        path.write_text(f"{level}\n")
+    return paths
+
+
+def run(*command, seconds=None):
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=seconds)
+
+
+def fastest(work, number=1, repeat=5):
+    return min(timeit.repeat(work, number=number, repeat=repeat)) / number
+
+
+def mossa(*arguments):
+    run(sys.executable, "-m", "mossa", "sokoban", *arguments)
+
+
+def boxoban(options):
+    path = options.data / "boxoban-hard-000.txt"
+    levels, rows = zip(*load(options, path.name), strict=True)
+    results = sokoban.solve_many(levels, "pushes", threads=1)
+    for result, row in zip(results, rows, strict=True):
+        assert result.optimal
+        check(result, row)
+    print(f"{sum(result.stats.generated for result in results):,} nodes")
+    works = {
+        "solve_many": lambda: sokoban.solve_many(levels, "pushes", threads=1),
+        "read and solve_many": lambda: sokoban.solve_many(sokoban.read(path), "pushes", threads=1),
+        "command line": lambda: mossa("solve", path, "--optimize=pushes", "--threads=1"),
+    }
+    peer = None
+    if options.peer:
+        with tempfile.TemporaryDirectory() as folder:
+            paths = one_file_each(folder, levels)
+            peer = fastest(lambda: run(options.peer, "--pushes", *paths))
+        print(f"peer, one process: {peer:.3f} s")
+    for name, work in works.items():
+        seconds = fastest(work)
+        print(f"{name}: {seconds:.3f} s" + (f", {peer / seconds:.1f}×" if peer else ""))
+
+
+def count(options, name, seconds, optimize, algorithm="auto"):
+    solved, spent, nodes, pairs = 0, 0, 0, load(options, name)
+    limit = Limit(seconds=options.seconds or seconds)
+    for level, row in pairs:
+        result = sokoban.solve(level, optimize, algorithm=algorithm, limit=limit, threads=1)
+        check(result, row)
+        stats, status = result.stats, result.status.value
+        facts = (level.number, status, result.lower_bound, result.pushes, stats.generated)
+        print(*facts, f"{stats.seconds:.3f}", sep="\t", flush=True)
+        if result.status is Status.SOLVED:
+            solved, spent, nodes = solved + 1, spent + stats.seconds, nodes + stats.generated
+    print(f"solved {solved} of {len(pairs)}, those in {spent:.2f} s and {nodes:,} nodes")
+    return [level for level, _ in pairs], limit.seconds
+
+
+def microban(options):
+    levels, seconds = count(options, "microban-1.xsb", 10, "pushes")
+    if options.peer:
+        times = []
+        with tempfile.TemporaryDirectory() as folder:
+            for path in one_file_each(folder, levels):
+                began = time.perf_counter()
+                with suppress(subprocess.TimeoutExpired):
+                    run(options.peer, "--pushes", path, seconds=seconds)
+                    times.append(time.perf_counter() - began)
+        print(f"the peer solved {len(times)}, those in {sum(times):.2f} s")
+
+
+def xsokoban_optimal(options):
+    count(options, "xsokoban-90.xsb", 60, "pushes")
+
+
+def xsokoban_any(options):
+    count(options, "xsokoban-90.xsb", 60, None, "ida*")
+
+
+def ablation(options):
+    """IDA* with each technique added to those before it, at 200,000 nodes a level."""
+    runs = [("microban-1.xsb", "pushes"), ("xsokoban-90.xsb", "pushes"), ("xsokoban-90.xsb", None)]
+    names = TECHNIQUES.split()
+    for added, label in enumerate(["matching alone", *names]):
+        techniques = Techniques.only(**dict.fromkeys(names[:added], True))
+        settings = {"algorithm": "ida*", "techniques": techniques, "limit": Limit(nodes=200_000)}
+        cells = [label]
+        for name, optimize in runs:
+            levels, rows = zip(*load(options, name), strict=True)
+            results = sokoban.solve_many(levels, optimize, threads=1, **settings)
+            for result, row in zip(results, rows, strict=True):
+                check(result, row)
+            cells.append(sum(result.status is Status.SOLVED for result in results))
+            cells.append(f"{sum(result.stats.generated for result in results) / 1e6:.1f}")
+        print("", *cells, "", sep=" | ", flush=True)
+
+
+def features(options):
+    """Everything else, on a small and a large input."""
+    tiny = "5#|#@$.#|5#"
+    rows = ["#" + "-$." * 32 + "--#", "#98-#", "#98-#"] * 32
+    huge = "|".join(["100#", "#@97-#", *rows, "#98-#", "100#"])
+    small, large = Level.parse(tiny), Level.parse(huge)
+    boxoban = options.data / "boxoban-hard-000.txt"
+    levels, solution = sokoban.read(boxoban), sokoban.solve(large).solution
+    with tempfile.TemporaryDirectory() as folder:
+        works = {
+            "parse, 1 box": (lambda: Level.parse(tiny), 1000),
+            "parse, 1,024 boxes": (lambda: Level.parse(huge), 10),
+            "read 1,000 levels": (lambda: sokoban.read(boxoban), 1),
+            "write 1,000 levels": (lambda: sokoban.write(Path(folder, "out.sok"), levels), 1),
+            "play 1 move": (lambda: small.play("R"), 1000),
+            f"verify {len(solution):,} moves": (lambda: large.verify(solution), 10),
+            "solve, 1 move": (lambda: sokoban.solve(small), 1000),
+            "solve, 1,024 boxes": (lambda: sokoban.solve(large, "pushes", threads=1), 1),
+            "solve_many, 100,000 of 1 move": (lambda: sokoban.solve_many([small] * 100_000), 1),
+            "fewest moves, 100 Boxoban": (
+                lambda: sokoban.solve_many(levels[:100], "moves", threads=1),
+                1,
+            ),
+            "explain, 1 box": (lambda: sokoban.explain(small), 10),
+            "explain, 1,024 boxes": (lambda: sokoban.explain(large, threads=1), 1),
+            "command line: solve, 1 move": (lambda: mossa("solve", tiny), 1),
+            "command line: verify, 1,024 boxes": (lambda: mossa("verify", huge, solution), 1),
+            "command line: explain, 1 box": (lambda: mossa("explain", tiny), 1),
+            "python -c 'import numpy'": (lambda: run(sys.executable, "-c", "import numpy"), 1),
+        }
+        for name, (work, number) in works.items():
+            print(f"| {name} | {fastest(work, number, 3) * 1000:.3g} ms |", flush=True)
+
+
+if __name__ == "__main__":
+    jobs = (boxoban, microban, xsokoban_optimal, xsokoban_any, ablation, features)
+    jobs = {job.__name__: job for job in jobs}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("job", choices=jobs)
+    parser.add_argument("--peer", type=Path)
+    parser.add_argument("--seconds", type=float)
+    parser.add_argument("--levels", type=lambda text: list(map(int, text.split(","))))
+    options = parser.parse_args()
+    jobs[options.job](options)

@@ -1,0 +1,26 @@
+"""Sokoban: read levels, play them, and prove the fewest pushes or moves."""
+
+from mossa.sokoban._collection import Collection
+from mossa.sokoban._explain import Explanation, explain
+from mossa.sokoban._files import parse, read, write
+from mossa.sokoban._level import BadLevel, Level, SavedGame, Solution
+from mossa.sokoban._solve import Result, solve, solve_many
+from mossa.sokoban._techniques import Cuts, Techniques
+
+__all__ = [
+    "BadLevel",
+    "Collection",
+    "Cuts",
+    "Explanation",
+    "Level",
+    "Result",
+    "SavedGame",
+    "Solution",
+    "Techniques",
+    "explain",
+    "parse",
+    "read",
+    "solve",
+    "solve_many",
+    "write",
+]

@@ -1,0 +1,103 @@
+"""Telling the boards of a text file from the text around them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mossa._core.sokoban import MAX_SIDE, Board
+from mossa.sokoban._rows import Line, read_board
+
+_SYMBOLS = re.compile(r"[-_ \xa0#W@+$*.pPbB0-9(|)]*")
+_FLOOR = "-_ \xa0|"
+_PLAYER = re.compile(r"[@+pP]")
+_PIECE = re.compile(r"[@+$.pPb]")
+_WORD = re.compile(r"[^\W\d_]{3}|^#\s*\d+$")
+
+
+def kind_of(line: str) -> str:
+    """One letter for a line.
+
+    B: blank. T: text. R: a row. E: an empty row. S: a row that starts and ends with boxes on goals.
+    F: a row but for a symbol. H: perhaps a heading, and a row only between rows.
+    """
+    bare = line.strip(_FLOOR)
+    if not bare:
+        return "E" if line.strip() else "B"
+    if bare[0] == ";":
+        return "T"
+    if _SYMBOLS.fullmatch(bare):
+        if ("#" in bare or bare.count("W") > 1) and not bare[-1].isdigit():
+            return "R"
+        if bare[0] == bare[-1] == "*":
+            return "S"
+    if "#|" in bare and not _WORD.search(bare):
+        return "R"
+    if bare[0] == bare[-1] == "#":
+        return "H" if _WORD.search(bare) else "F"
+    return "H" if "#" in (bare[0], bare[-1]) and not _WORD.search(bare) else "T"
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    rows: list[Line]
+    board: Board | str
+
+    @property
+    def players(self) -> int:
+        return sum(len(_PLAYER.findall(row)) for _, row in self.rows)
+
+    @property
+    def is_whole(self) -> bool:
+        """Its first and last rows are only wall, with something between them."""
+        ends = (self.rows[0][1] + self.rows[-1][1]).strip("#" + _FLOOR)
+        return len(self.rows) > 2 and not ends
+
+    @property
+    def is_picture(self) -> bool:
+        """Walls alone are a drawing or a rule, not an attempt at a level."""
+        return isinstance(self.board, str) and not any(_PIECE.search(r) for _, r in self.rows)
+
+
+def _block(rows: list[Line]) -> Block:
+    return Block(rows, read_board(rows))
+
+
+def find_boards(lines: list[str]) -> list[Block]:
+    kinds = "".join(map(kind_of, lines))
+    blocks: list[Block] = []
+    for run in re.finditer(r"[^BT]+", kinds):
+        if "R" in run[0] or "FF" in run[0]:
+            start = run.end() - len(run[0].lstrip("EH"))
+            end = run.start() + len(run[0].rstrip("EH"))
+            block = _block(list(enumerate(lines[start:end], start + 1)))
+            blocks += [block] if isinstance(block.board, Board) else _split_at_rules(block, kinds)
+    return list(_join_across_blanks(blocks, kinds))
+
+
+def _split_at_rules(block: Block, kinds: str) -> list[Block]:
+    """A line of dashes or a heading between two players parts two levels."""
+    parts: list[list[Line]] = [[]]
+    for line in block.rows:
+        parts.append([]) if kinds[line[0] - 1] in "EH" else parts[-1].append(line)
+    blocks = [_block(part) for part in parts if part]
+    return blocks if len(blocks) > 1 and all(part.players for part in blocks) else [block]
+
+
+def _join_across_blanks(blocks: list[Block], kinds: str) -> Iterator[Block]:
+    """Mends a board that blank lines have cut into pieces, none of them a level."""
+    index = 0
+    while index < len(blocks):
+        block = blocks[index]
+        index += 1
+        while isinstance(block.board, str) and index < len(blocks):
+            piece = blocks[index]
+            if (
+                isinstance(piece.board, Board)
+                or len(block.rows) > MAX_SIDE
+                or kinds[block.rows[-1][0] : piece.rows[0][0] - 1].strip("B")
+                or (block.is_whole and piece.is_whole)
+                or block.players + piece.players > 1
+            ):
+                break
+            block, index = _block(block.rows + piece.rows), index + 1
+        yield block

@@ -1,0 +1,346 @@
+//! A level as searches see it: sets of squares, the player's reach, pushes and pulls.
+
+use crate::bits::{Bits, NARROW_WORDS, Square};
+use crate::level::{BOX, Direction, GOAL, INSIDE, Level, PLAYER, Place};
+
+/// The rectangle around a level's floor, with a rim of wall. One column serves as both sides.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    top: usize,
+    left: usize,
+    pub stride: usize,
+    pub squares: usize,
+}
+
+impl Frame {
+    pub fn around(level: &Level) -> Self {
+        let (mut top, mut left, mut bottom, mut right) = (usize::MAX, usize::MAX, 0, 0);
+        for (row, column) in level.places(INSIDE) {
+            (top, left) = (top.min(row - 1), left.min(column - 1));
+            (bottom, right) = (bottom.max(row + 1), right.max(column));
+        }
+        let stride = right - left + 1;
+        Self { top, left, stride, squares: stride * (bottom - top + 1) + 1 }
+    }
+
+    pub fn fits(&self, words: usize) -> bool {
+        self.squares <= 64 * words && (self.stride < 64 || words > NARROW_WORDS)
+    }
+
+    /// The steps between two squares if there were no walls.
+    pub fn apart(&self, one: Square, other: Square) -> usize {
+        let (one, other) = (self.place(one), self.place(other));
+        one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
+    }
+
+    pub fn place(&self, square: Square) -> Place {
+        let index = usize::from(square);
+        (index / self.stride + self.top, index % self.stride + self.left)
+    }
+}
+
+/// Calls a function with the smallest [`Board`] that holds a level, and any further arguments.
+macro_rules! with_board {
+    ($level:expr, $function:ident $(, $argument:expr)*) => {{
+        use $crate::board::{Board, Frame};
+        match Frame::around($level) {
+            frame if frame.fits(2) => $function(&Board::<2>::new($level, frame) $(, $argument)*),
+            frame if frame.fits(5) => $function(&Board::<5>::new($level, frame) $(, $argument)*),
+            frame if frame.fits(16) => $function(&Board::<16>::new($level, frame) $(, $argument)*),
+            frame if frame.fits(48) => $function(&Board::<48>::new($level, frame) $(, $argument)*),
+            frame => $function(&Board::<256>::new($level, frame) $(, $argument)*),
+        }
+    }};
+}
+pub(crate) use with_board;
+
+/// The box on `from` goes one square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Push {
+    pub from: Square,
+    pub direction: Direction,
+}
+
+/// Some or all of the boxes, and the squares that the player can walk to among them.
+#[derive(Clone, Copy)]
+pub struct Position<const N: usize> {
+    pub boxes: Bits<N>,
+    pub reach: Bits<N>,
+    pub player: Square,
+}
+
+pub struct Board<const N: usize> {
+    pub frame: Frame,
+    pub floor: Bits<N>,
+    pub goals: Bits<N>,
+    pub start: Position<N>,
+    offsets: [i16; 4],
+}
+
+/// For each pattern of open squares in the ring around a square, clockwise from the one above:
+/// whether its open sides are joined within the ring.
+const JOINED: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < 256 {
+        let ring = index as u8;
+        let sides = ring & 0x55;
+        let links = sides & ring.rotate_right(1) & ring.rotate_right(2);
+        table[index] = sides.count_ones() <= links.count_ones() + 1;
+        index += 1;
+    }
+    table
+};
+
+impl<const N: usize> Board<N> {
+    pub fn new(level: &Level, frame: Frame) -> Self {
+        let [mut floor, mut goals, mut boxes] = [Bits::EMPTY; 3];
+        let mut player = 0;
+        for ((row, column), cell) in level.cells().filter(|(_, cell)| cell & INSIDE != 0) {
+            let square = ((row - frame.top) * frame.stride + column - frame.left) as Square;
+            floor.insert(square);
+            if cell & GOAL != 0 {
+                goals.insert(square);
+            }
+            if cell & BOX != 0 {
+                boxes.insert(square);
+            }
+            if cell & PLAYER != 0 {
+                player = square;
+            }
+        }
+        Self::from_sets(frame, floor, goals, boxes, player)
+    }
+
+    /// An empty room with the player in a corner, and its squares that touch no wall.
+    pub fn open_room(width: usize, height: usize) -> (Self, Bits<N>) {
+        let stride = width + 1;
+        let frame = Frame { top: 0, left: 0, stride, squares: stride * (height + 2) + 1 };
+        let rectangle = |rim: usize| {
+            let row = move |row: usize| {
+                (rim + 1..=width - rim).map(move |c| (row * stride + c) as Square)
+            };
+            (rim + 1..=height - rim).flat_map(row).collect()
+        };
+        let corner = stride as Square + 1;
+        (Self::from_sets(frame, rectangle(0), Bits::EMPTY, Bits::EMPTY, corner), rectangle(1))
+    }
+
+    fn from_sets(
+        frame: Frame,
+        floor: Bits<N>,
+        goals: Bits<N>,
+        boxes: Bits<N>,
+        player: Square,
+    ) -> Self {
+        let offsets = Direction::ALL.map(|direction| direction.offset(frame.stride) as i16);
+        let start = Position { boxes, reach: floor, player };
+        let mut board = Self { frame, floor, goals, start, offsets };
+        board.start = board.position(boxes, player);
+        board
+    }
+
+    #[inline(always)]
+    pub fn next(&self, square: Square, direction: Direction) -> Square {
+        square.wrapping_add_signed(self.offsets[direction as usize])
+    }
+
+    #[inline(always)]
+    pub fn behind(&self, square: Square, direction: Direction) -> Square {
+        self.next(square, direction.opposite())
+    }
+
+    #[inline(always)]
+    pub fn shift(&self, squares: &Bits<N>, direction: Direction) -> Bits<N> {
+        let stride = self.frame.stride as isize;
+        match direction {
+            Direction::Left => squares.shifted(-1),
+            Direction::Right => squares.shifted(1),
+            Direction::Up => squares.shifted(-(stride & 0xFF).max(1)),
+            Direction::Down => squares.shifted((stride & 0xFF).max(1)),
+        }
+    }
+
+    /// The squares next to any of `squares`.
+    #[inline(always)]
+    pub fn around(&self, squares: &Bits<N>) -> Bits<N> {
+        use Direction::*;
+        (self.shift(squares, Left) | self.shift(squares, Right))
+            | (self.shift(squares, Up) | self.shift(squares, Down))
+    }
+
+    /// The squares of `open` that are connected to `seed`, which is part of it.
+    #[inline]
+    pub fn flood(&self, seed: Bits<N>, open: &Bits<N>) -> Bits<N> {
+        let mut found = seed;
+        if N > NARROW_WORDS {
+            // Whole-set steps would make a long corridor cost its length times the board's size.
+            let mut stack: Vec<_> = (self.around(&seed) & (*open - seed)).into_iter().collect();
+            while let Some(square) = stack.pop() {
+                if open.has(square) && !found.has(square) {
+                    found.insert(square);
+                    stack.extend(Direction::ALL.map(|direction| self.next(square, direction)));
+                }
+            }
+            return found;
+        }
+        loop {
+            let grown = found | self.around(&found) & *open;
+            if grown == found {
+                return found;
+            }
+            found = grown.run_right(open);
+        }
+    }
+
+    #[inline]
+    pub fn position(&self, boxes: Bits<N>, player: Square) -> Position<N> {
+        Position { boxes, reach: self.flood(Bits::of(player), &(self.floor - boxes)), player }
+    }
+
+    /// `position` with only some of its boxes.
+    #[inline]
+    pub fn keeping(&self, position: &Position<N>, boxes: Bits<N>) -> Position<N> {
+        Position { boxes, reach: self.flood(position.reach, &(self.floor - boxes)), ..*position }
+    }
+
+    /// One position for each region that `boxes` leave to the player.
+    pub fn positions(&self, boxes: Bits<N>) -> impl Iterator<Item = Position<N>> {
+        let mut left = self.floor - boxes;
+        std::iter::from_fn(move || {
+            let position = self.position(boxes, left.first()?);
+            left -= position.reach;
+            Some(position)
+        })
+    }
+
+    /// The position after a box is pushed or pulled in a straight line.
+    #[inline(always)]
+    pub fn after(
+        &self,
+        before: &Position<N>,
+        from: Square,
+        to: Square,
+        player: Square,
+    ) -> Position<N> {
+        let boxes = before.boxes.moved(from, to);
+        let open = self.floor - boxes;
+        // Unless the box may cut the old region in two, the flood goes on from that region.
+        let whole = !before.reach.has(to) || self.is_joined_around(to, &open);
+        let seed = if whole { before.reach.without(to) } else { Bits::EMPTY };
+        Position { boxes, reach: self.flood(seed.with(player), &open), player }
+    }
+
+    #[inline(always)]
+    fn is_joined_around(&self, square: Square, open: &Bits<N>) -> bool {
+        let (up, down) = (self.next(square, Direction::Up), self.next(square, Direction::Down));
+        let ring = [up, up + 1, square + 1, down + 1, down, down - 1, square - 1, up - 1];
+        JOINED[ring.iter().rev().fold(0, |bits, &at| bits << 1 | usize::from(open.has(at)))]
+    }
+
+    /// The boxes that the player can push in a direction.
+    #[inline(always)]
+    pub fn pushable(&self, position: &Position<N>, direction: Direction) -> Bits<N> {
+        let open = self.floor - position.boxes;
+        position.boxes
+            & self.shift(&position.reach, direction)
+            & self.shift(&open, direction.opposite())
+    }
+
+    /// The boxes that a push in a direction can just have brought to where they are.
+    #[inline(always)]
+    pub fn pullable(&self, position: &Position<N>, direction: Direction) -> Bits<N> {
+        let with_room = position.reach & self.shift(&position.reach, direction);
+        position.boxes & self.shift(&with_room, direction)
+    }
+
+    /// Undoes the push in a direction that brought a box to `square`.
+    #[inline(always)]
+    pub fn pull(
+        &self,
+        position: &Position<N>,
+        square: Square,
+        direction: Direction,
+    ) -> Position<N> {
+        let to = self.behind(square, direction);
+        self.after(position, square, to, self.behind(to, direction))
+    }
+
+    /// Where boxes on `sources` could be pushed over `open`, if the player could go anywhere.
+    pub fn push_range(&self, sources: Bits<N>, open: &Bits<N>) -> Bits<N> {
+        self.spread(sources, |found, direction| {
+            self.shift(&(*found & self.shift(open, direction)), direction) & *open
+        })
+    }
+
+    /// Where boxes could be pushed to `targets` from, if the player could go anywhere.
+    pub fn pull_range(&self, targets: Bits<N>, open: &Bits<N>) -> Bits<N> {
+        self.spread(targets, |found, direction| {
+            self.shift(found, direction.opposite()) & *open & self.shift(open, direction)
+        })
+    }
+
+    #[inline(always)]
+    fn spread(&self, mut found: Bits<N>, step: impl Fn(&Bits<N>, Direction) -> Bits<N>) -> Bits<N> {
+        loop {
+            let before = found;
+            for direction in Direction::ALL {
+                found |= step(&found, direction);
+            }
+            if found == before {
+                return found;
+            }
+        }
+    }
+
+    /// The single pushes of the one straight slide that turns `before` into `after`.
+    pub fn slide_between(&self, before: &Bits<N>, after: &Bits<N>) -> impl Iterator<Item = Push> {
+        let [from, to] = [*before - *after, *after - *before].map(|set| set.first().unwrap_or(0));
+        let vertical = usize::from(from.abs_diff(to)) >= self.frame.stride;
+        self.slide(from, to, Direction::ALL[usize::from(vertical) + 2 * usize::from(to > from)])
+    }
+
+    pub fn slide(
+        &self,
+        from: Square,
+        to: Square,
+        direction: Direction,
+    ) -> impl Iterator<Item = Push> {
+        std::iter::successors(Some(from), move |&square| Some(self.next(square, direction)))
+            .take_while(move |&square| square != to)
+            .map(move |from| Push { from, direction })
+    }
+
+    /// Spells out legal pushes from the start in LURD, with a shortest walk before each.
+    pub fn spell(&self, pushes: &[Push]) -> String {
+        let Position { mut boxes, mut player, .. } = self.start;
+        let mut moves = String::new();
+        let mut onward = vec![Direction::Left; self.frame.squares];
+        let mut queue = Vec::new();
+        for &Push { from, direction } in pushes {
+            let target = self.behind(from, direction);
+            let mut seen = boxes.with(target);
+            queue.clear();
+            queue.push(target);
+            let mut done = 0;
+            while !seen.has(player) {
+                for way in Direction::ALL {
+                    let square = self.behind(queue[done], way);
+                    if self.floor.has(square) && !seen.has(square) {
+                        seen.insert(square);
+                        onward[usize::from(square)] = way;
+                        queue.push(square);
+                    }
+                }
+                done += 1;
+            }
+            while player != target {
+                moves.push(onward[usize::from(player)].letter());
+                player = self.next(player, onward[usize::from(player)]);
+            }
+            moves.push(direction.letter().to_ascii_uppercase());
+            (boxes, player) = (boxes.moved(from, self.next(from, direction)), from);
+        }
+        moves
+    }
+}

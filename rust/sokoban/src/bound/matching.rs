@@ -1,0 +1,152 @@
+//! The cheapest way to give each box a goal of its own.
+//!
+//! This is the Hungarian method by shortest augmenting paths. It keeps a price for every box and
+//! goal, whose sum is never above the cost of pairing them, so that when one box moves a single
+//! augmenting path repairs the matching.
+
+use super::DEAD;
+use super::sides::Spot;
+
+/// The cost of a pair that cannot be made.
+pub const NEVER: u16 = u16::MAX;
+const NOBODY: u16 = u16::MAX;
+const FAR: i32 = i32::MAX / 2;
+
+/// A cost for every spot and goal. A last row of zeros stands for a box that is left out.
+pub struct Costs {
+    pub table: Vec<u16>,
+    pub goals: usize,
+}
+
+impl Costs {
+    #[inline]
+    pub fn row(&self, spot: Spot) -> &[u16] {
+        &self.table[spot as usize * self.goals..][..self.goals]
+    }
+
+    pub fn absent(&self) -> Spot {
+        (self.table.len() / self.goals - 1) as Spot
+    }
+}
+
+/// A goal, and the box that holds it.
+#[derive(Clone, Copy)]
+struct Pair {
+    goal_price: i32,
+    box_price: i32,
+    spot: Option<Spot>,
+}
+
+#[derive(Default)]
+pub struct Matching {
+    pairs: Vec<Pair>,
+}
+
+/// Working memory for an augmenting path: for each goal its distance, the goal before it on the
+/// path, and whether the distance is final.
+#[derive(Default)]
+pub struct Paths(Vec<(i32, u16, bool)>);
+
+impl Matching {
+    /// Starts again with no boxes.
+    pub fn reset(&mut self, goal_prices: impl Iterator<Item = i32>) {
+        self.pairs.clear();
+        self.pairs.extend(goal_prices.map(|goal_price| Pair {
+            goal_price,
+            box_price: 0,
+            spot: None,
+        }));
+    }
+
+    /// Matches `spots` from scratch, and returns the cost. If one of them is left without a goal,
+    /// the matching is of no further use.
+    pub fn solve(
+        &mut self,
+        costs: &Costs,
+        mut spots: impl Iterator<Item = Spot>,
+        paths: &mut Paths,
+    ) -> u32 {
+        self.reset(std::iter::repeat_n(0, costs.goals));
+        if spots.all(|spot| self.add(costs, spot, paths)) { self.cost() } else { DEAD }
+    }
+
+    /// Fills the free goals with stand-ins, which a repair needs.
+    pub fn pad(&mut self, costs: &Costs) {
+        self.pairs.iter_mut().for_each(|pair| pair.spot = pair.spot.or(Some(costs.absent())));
+    }
+
+    /// Becomes the padded matching `parent` with one box moved, and returns the cost.
+    pub fn repair(
+        &mut self,
+        parent: &Self,
+        costs: &Costs,
+        from: Spot,
+        to: Spot,
+        paths: &mut Paths,
+    ) -> u32 {
+        self.pairs.clone_from(&parent.pairs);
+        let pair = self.pairs.iter_mut().find(|pair| pair.spot == Some(from));
+        pair.expect("the box that moved is matched").spot = None;
+        if self.add(costs, to, paths) { self.cost() } else { DEAD }
+    }
+
+    fn cost(&self) -> u32 {
+        let matched = self.pairs.iter().filter(|pair| pair.spot.is_some());
+        matched.map(|pair| pair.goal_price + pair.box_price).sum::<i32>() as u32
+    }
+
+    pub fn goal_prices(&self) -> impl Iterator<Item = i32> {
+        self.pairs.iter().map(|pair| pair.goal_price)
+    }
+
+    /// After [`Self::solve`]: boxes that cost as much without the others.
+    pub fn contenders(&self) -> impl Iterator<Item = Spot> {
+        self.pairs.iter().filter(|pair| pair.box_price > 0).filter_map(|pair| pair.spot)
+    }
+
+    /// Adds a box along a shortest augmenting path, if there is one.
+    pub fn add(&mut self, costs: &Costs, spot: Spot, paths: &mut Paths) -> bool {
+        let paths = &mut paths.0;
+        paths.clear();
+        paths.resize(self.pairs.len(), (FAR, NOBODY, false));
+        let (mut via, mut row, mut base) = (NOBODY, costs.row(spot), 0);
+        let (mut goal, length) = loop {
+            // Among equally near goals a free one comes first, since it ends the path.
+            let (mut least, mut nearest) = (2 * FAR, 0);
+            for (goal, ((path, pair), &cost)) in
+                paths.iter_mut().zip(&self.pairs).zip(row).enumerate()
+            {
+                if path.2 {
+                    continue;
+                }
+                let distance = base + i32::from(cost) - pair.goal_price;
+                if cost != NEVER && distance < path.0 {
+                    (path.0, path.1) = (distance, via);
+                }
+                let rank = 2 * path.0 + i32::from(pair.spot.is_some());
+                if rank < least {
+                    (least, nearest) = (rank, goal);
+                }
+            }
+            if least == 2 * FAR {
+                return false;
+            }
+            let (pair, distance) = (self.pairs[nearest], paths[nearest].0);
+            let Some(holder) = pair.spot else { break (nearest, distance) };
+            paths[nearest].2 = true;
+            (via, row, base) = (nearest as u16, costs.row(holder), distance - pair.box_price);
+        };
+        for (pair, path) in self.pairs.iter_mut().zip(paths.iter()).filter(|(_, path)| path.2) {
+            pair.goal_price -= length - path.0;
+            pair.box_price += length - path.0;
+        }
+        while paths[goal].1 != NOBODY {
+            let before = usize::from(paths[goal].1);
+            self.pairs[goal] =
+                Pair { goal_price: self.pairs[goal].goal_price, ..self.pairs[before] };
+            goal = before;
+        }
+        (self.pairs[goal].spot, self.pairs[goal].box_price) = (Some(spot), length);
+        true
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests that prove a position dead, and one that prunes pushes. None of them ever guesses.
+
+pub mod corral;
+pub mod freeze;
+pub mod shapes;

@@ -1,0 +1,22 @@
+//! Sokoban: the rules, and searches that prove the fewest pushes or moves.
+
+mod bits;
+mod board;
+mod bound;
+mod deadlock;
+mod explain;
+pub mod level;
+mod packing;
+mod problem;
+pub mod run_length;
+mod search;
+mod solve;
+mod techniques;
+mod tunnels;
+
+pub use explain::{Explanation, dead_squares, explain};
+pub use level::Level;
+pub use search::work::{Objective, Tally};
+pub use solve::{Algorithm, DEFAULT_MEMORY, Options, Outcome, solve};
+pub use techniques::{Technique, Techniques};
+pub use tunnels::Tunnel;

@@ -1,0 +1,294 @@
+//! Solving a level: choosing the engines, and sharing the work out among them.
+
+use std::sync::Mutex;
+
+use mossa_core::{Job, Status};
+
+use crate::board::{Board, with_board};
+use crate::bound::DEAD;
+use crate::bound::database::{self, placements};
+use crate::bound::distances::{Distances, LoneBox};
+use crate::bound::patterns::Patterns;
+use crate::level::Level;
+use crate::problem::Problem;
+use crate::search::Engine;
+use crate::search::bidirectional::Bidirectional;
+use crate::search::exhaust::Exhaust;
+use crate::search::ida::schedule::Schedule;
+use crate::search::stepwise::{AStar, StepwiseIda};
+use crate::search::work::{Findings, Halt, Objective, Tally, Work, count_pushes};
+use crate::techniques::{Technique, Techniques};
+
+/// What a search takes without asking the system what there is, which costs more than an easy level.
+const SMALL_MEMORY: u64 = 16 << 20;
+pub const DEFAULT_MEMORY: u64 = 2_000_000_000;
+const FIRST_SLICE: u64 = 20_000;
+/// Levels with fewer placements of their boxes get a bidirectional search, and get it first.
+const BIDIRECTIONAL_PLACEMENTS: f64 = 1e15;
+const TINY_PLACEMENTS: f64 = 1e7;
+const TINY_NODES: u64 = 100_000;
+/// The most placements that a database may cover when its size is left to us.
+const DATABASE_PLACEMENTS: f64 = 30_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    Auto,
+    IdaStar,
+    AStar,
+    /// Only for objectives that do not count moves.
+    Bidirectional,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub objective: Objective,
+    pub algorithm: Algorithm,
+    pub techniques: Techniques,
+    /// A cap on memory, besides the job's.
+    pub memory: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub status: Status,
+    pub solution: Option<String>,
+    pub optimal: bool,
+    /// In the unit that the objective counts first. None if there is no solution.
+    pub lower_bound: Option<u32>,
+    pub tally: Tally,
+    pub seconds: f64,
+}
+
+pub fn solve(level: &Level, options: &Options, job: &Job) -> Outcome {
+    let findings = Findings::new(options.objective, job.limit.depth);
+    let mut tally = Tally::default();
+    if level.is_solved() {
+        findings.offer(String::new(), true);
+    } else if level.stranded().next().is_some() {
+        findings.prove(DEAD);
+    } else {
+        findings.prove(1);
+        tally = with_board!(level, search, options, job, &findings);
+    }
+    // Some searches cannot do without a technique, and then its cuts are the bound's.
+    tally
+        .cuts
+        .iter_mut()
+        .zip(options.techniques.enabled)
+        .for_each(|(cuts, on)| *cuts *= u64::from(on));
+    let (optimal, lower) = (findings.is_optimal(), findings.lower());
+    let status = match lower {
+        DEAD => Status::Unsolvable,
+        _ if findings.is_solved() => Status::Solved,
+        _ => Status::Limit,
+    };
+    let solution = findings.into_solution();
+    if let Some(solution) = &solution {
+        let holds =
+            level.play(solution).is_ok_and(|(end, played)| end.is_solved() && played == *solution);
+        let length = if options.objective.moves_first() {
+            solution.len() as u32
+        } else {
+            count_pushes(solution)
+        };
+        assert!(
+            holds && lower <= length,
+            "a fault in the search gave {solution} and the bound {lower} for\n{level}"
+        );
+    }
+    let lower_bound = (lower < DEAD).then_some(lower);
+    Outcome { status, solution, optimal, lower_bound, tally, seconds: job.seconds() }
+}
+
+/// An account for one thread, which checks the job often enough for a board of this size.
+pub(crate) fn account<'a, const N: usize>(
+    board: &Board<N>,
+    job: &'a Job,
+    findings: &'a Findings,
+) -> Work<'a> {
+    Work::new(job, findings, 4 * N * N + 20 * board.goals.len().pow(2))
+}
+
+/// An engine, and its claims on time and memory against the others.
+struct Lane<'a> {
+    engine: Box<dyn Engine + 'a>,
+    /// The nodes of its next slice. Slices grow, because IDA* begins each from the root.
+    pace: u64,
+    shares: usize,
+}
+
+impl<'a> Lane<'a> {
+    fn new(engine: impl Engine + 'a, pace: u64, shares: usize) -> Self {
+        Self { engine: Box::new(engine), pace, shares }
+    }
+}
+
+fn search<const N: usize>(
+    board: &Board<N>,
+    options: &Options,
+    job: &Job,
+    findings: &Findings,
+) -> Tally {
+    let mut work = account(board, job, findings);
+    let others = prepare_and_race(board, options, job, &mut work).unwrap_or_default();
+    work.tally.add(&others);
+    work.tally
+}
+
+fn prepare_and_race<const N: usize>(
+    board: &Board<N>,
+    options: &Options,
+    job: &Job,
+    work: &mut Work,
+) -> Result<Tally, Halt> {
+    let Options { objective, algorithm, mut techniques, .. } = *options;
+    let findings = work.findings;
+    let small = SMALL_MEMORY.min(options.memory).min(job.limit.memory.unwrap_or(u64::MAX)) as usize;
+    let mut allowed = None;
+    let mut all_memory =
+        || *allowed.get_or_insert_with(|| job.memory_allowed().min(options.memory) as usize);
+    work.memory = small;
+    work.check()?;
+
+    let lone = LoneBox::new(board);
+    let fixed = Distances::bytes(board, &lone);
+    if fixed > small / 2 && fixed > all_memory() / 2 {
+        return Err(Halt::Full);
+    }
+    let distances = Distances::new(board, lone, job)?;
+    findings.prove_pushes(distances.base);
+    work.check()?;
+    if objective.counts_moves() {
+        // These reorder pushes, and with them the walks between.
+        techniques.enabled[Technique::Tunnels as usize] = false;
+        techniques.enabled[Technique::Corrals as usize] = false;
+    }
+    let problem = Problem::new(board, distances, techniques);
+    if techniques.has(Technique::Freeze)
+        && !problem.freeze.frozen(board, board.start.boxes).within(&board.goals)
+    {
+        work.cut(Technique::Freeze, 1);
+        findings.prove(DEAD);
+        return Err(Halt::Found);
+    }
+
+    // Easy levels are over before a database would be built.
+    let states = placements(problem.live.len(), board.goals.len());
+    let mut bidirectional = None;
+    if algorithm == Algorithm::Bidirectional
+        || (algorithm == Algorithm::Auto
+            && !objective.counts_moves()
+            && states < BIDIRECTIONAL_PLACEMENTS)
+    {
+        let mut engine = Bidirectional::new(&problem);
+        if states < TINY_PLACEMENTS
+            && work.capped(TINY_NODES, |work| engine.advance(work)) == Halt::Full
+        {
+            engine = Bidirectional::new(&problem);
+        }
+        work.check()?;
+        bidirectional = Some(Lane::new(engine, 10 * FIRST_SLICE, 24));
+    }
+    if algorithm == Algorithm::Bidirectional {
+        let memory = all_memory().saturating_sub(fixed);
+        return Ok(race(Vec::from_iter(bidirectional), memory, board, job, work));
+    }
+    let mut patterns = Patterns::new(board, problem.live);
+    if techniques.pattern_boxes.is_none() {
+        let lanes = lanes(&problem, &patterns, options, 1);
+        let Lane { mut engine, pace, .. } =
+            lanes.into_iter().next().expect("there is always a lane");
+        work.capped(pace, |work| engine.advance(work));
+        work.check()?;
+    }
+    let memory = all_memory().saturating_sub(fixed);
+    work.memory = memory;
+    if techniques.has(Technique::PatternDatabase) {
+        let is_cheap = |&size: &usize| {
+            placements(problem.live.len(), size) * (N as f64).max(5.0) <= 5.0 * DATABASE_PLACEMENTS
+        };
+        let largest = techniques.pattern_boxes.or((2..=4).take_while(is_cheap).last()).unwrap_or(0);
+        job.begin("building the pattern database", None);
+        for size in 2..=largest.min(board.goals.len()) {
+            if database::extend(&mut patterns, &problem, size, work).is_err() {
+                break;
+            }
+        }
+        work.check()?;
+    }
+
+    job.begin("searching", None);
+    let mut lanes = lanes(&problem, &patterns, options, job.threads());
+    lanes.extend(bidirectional);
+    Ok(race(lanes, memory, board, job, work))
+}
+
+/// The engines for some options, the main one first.
+fn lanes<'a, const N: usize>(
+    problem: &'a Problem<'a, N>,
+    patterns: &Patterns<N>,
+    options: &Options,
+    threads: usize,
+) -> Vec<Lane<'a>> {
+    let Options { objective, algorithm, techniques, .. } = *options;
+    let guesses = techniques.has(Technique::GoalMacros) || techniques.has(Technique::RelevanceCuts);
+    let schedule = |proving, seed| Schedule::new(problem, patterns.clone(), proving, seed);
+    let mut lanes = Vec::new();
+    if algorithm == Algorithm::AStar || (algorithm == Algorithm::Auto && objective.counts_moves()) {
+        lanes.push(Lane::new(AStar::new(problem, patterns.clone()), 5 * FIRST_SLICE, 12));
+    } else if objective.counts_moves() {
+        lanes.push(Lane::new(StepwiseIda::new(problem, patterns.clone()), 5 * FIRST_SLICE, 12));
+    } else {
+        let proving = match objective {
+            _ if !guesses => 100,
+            Objective::Any => 10,
+            _ => 70,
+        };
+        lanes.push(Lane::new(schedule(proving, 0), FIRST_SLICE, 8));
+        let helpers = (1..threads.min(16) as u64).filter(|_| guesses);
+        lanes.extend(helpers.map(|seed| Lane::new(schedule(0, seed), FIRST_SLICE, 2)));
+    }
+    if algorithm == Algorithm::Auto && objective.counts_moves() && guesses {
+        // So that a search that meets its limit has some solution to show.
+        lanes.push(Lane::new(schedule(0, 0), FIRST_SLICE, 2));
+    }
+    if algorithm == Algorithm::IdaStar
+        || (algorithm == Algorithm::Auto && !objective.counts_moves())
+    {
+        lanes.push(Lane::new(Exhaust::new(problem, problem.board.start), FIRST_SLICE / 20, 1));
+    }
+    lanes
+}
+
+/// Gives slices of work to the lanes in turn until one has the answer, or none can go on. Turns
+/// go by nodes and not by the clock, so a run on one thread repeats exactly.
+fn race<const N: usize>(
+    lanes: Vec<Lane>,
+    memory: usize,
+    board: &Board<N>,
+    job: &Job,
+    preparation: &mut Work,
+) -> Tally {
+    preparation.close();
+    let findings = preparation.findings;
+    let share = memory / lanes.iter().map(|lane| lane.shares).sum::<usize>();
+    let workers = job.threads().min(lanes.len());
+    let waiting = Mutex::new(std::collections::VecDeque::from(lanes));
+    let next = || waiting.lock().unwrap().pop_front();
+    let tallies = job.parallel(workers, |_| {
+        let mut work = account(board, job, findings);
+        while let Some(mut lane) = next() {
+            lane.pace += lane.pace / 5;
+            work.memory = share * lane.shares;
+            match work.capped(lane.pace, |work| lane.engine.advance(work)) {
+                Halt::Paused => waiting.lock().unwrap().push_back(lane),
+                Halt::Full | Halt::Found => {}
+                Halt::Stopped => break,
+            }
+        }
+        work.tally
+    });
+    let mut total = Tally::default();
+    tallies.iter().for_each(|tally| total.add(tally));
+    total
+}
