@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mossa import Limit, Status, sokoban, testing
-from mossa.sokoban import Cuts, Level, Techniques
+from mossa.sokoban import Level, Techniques
 from reference import sokoban as reference
 
 NAMES = [field.name for field in dataclasses.fields(Techniques)]
@@ -118,27 +118,21 @@ def test_a_thousand_boxes_on_a_hundred_squares_a_side():
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_technique_counts_its_cuts_only_when_it_is_on(hard_level, name):
-    cramped = Level.parse("""
-        ###############
-        #...#      #  #
-        #...# $ $$  $ #
-        #.... ## #$#  #
-        #.##### $   $ #
-        ####    # $$  #
-           # $$   # @ #
-           #    #   ###
-           ##########
-    """)
-
-    def cuts(on):
-        value = on and (3 if name == "pattern_database" else True)
-        options = {"techniques": Techniques(**{name: value}), "limit": Limit(nodes=600_000)}
-        results = sokoban.solve_many([hard_level, cramped], algorithm="ida*", threads=1, **options)
-        return sum(getattr(result.cuts, name) for result in results)
-
-    assert cuts(True) > 0 == cuts(False)
-    assert [field.name for field in dataclasses.fields(Cuts)] == NAMES
+def test_a_technique_changes_the_search_and_counts_its_cuts(hard_level, name):
+    levels = [
+        Level.parse("12#|#4-4#--#|#-$-$4-..#|#@3-4#--#|12#"),
+        Level.parse("11#|#@8-#|#-$#$-#-..#|#-$--$--..#|#--#$3-..#|#--$5-##|#4-6#|11#"),
+    ]
+    switch = {name: 2 if name == "pattern_database" else True}
+    choices = [Techniques.only(**switch), Techniques.only()]
+    if name in ("relevance_cuts", "overestimation"):
+        levels, choices = [hard_level], [Techniques(), Techniques(**{name: False})]
+    options = {"algorithm": "ida*", "limit": Limit(nodes=600_000), "threads": 1}
+    on, off = (sokoban.solve_many(levels, techniques=choice, **options) for choice in choices)
+    assert any(getattr(result.cuts, name) for result in on)
+    assert not any(getattr(result.cuts, name) for result in off)
+    work = [[(r.stats.generated, r.stats.expanded) for r in results] for results in (on, off)]
+    assert work[0] != work[1]
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "ida*", "a*", "bidirectional"])

@@ -57,7 +57,7 @@ NAMES = tuple(field.name for field in fields(Techniques))
 
 @dataclass(frozen=True, slots=True)
 class Cuts:
-    """How many pushes or positions each technique spared the search."""
+    """How many pushes or positions each technique spared the search, in the same order."""
 
     dead_squares: int
     deadlock_tables: int
