@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mossa import cache as cache
     from mossa import othello as othello
     from mossa import sokoban as sokoban
+    from mossa import tiles as tiles
 
 __version__ = VERSION
 __all__ = [

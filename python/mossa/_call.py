@@ -44,6 +44,10 @@ class Call:
     def seconds(self) -> float:
         return perf_counter() - self._started
 
+    def part(self, limit: Limit | None) -> "Call":
+        """A piece of this call with a limit and a clock of its own."""
+        return Call(limit, self.threads, lambda r: self.report(r.task, r.done, r.total, r.nodes))
+
     def settings(self) -> tuple[float | None, int | None, int | None, int | None, int | None]:
         """Seconds left, nodes, depth, memory and threads."""
         limit = self.limit

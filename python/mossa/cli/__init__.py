@@ -10,11 +10,7 @@ from mossa import LimitError, MossaError, __version__
 from mossa._text import printable
 from mossa.cli.common import BAD_INPUT, INTERRUPTED, UNSOLVED, note
 
-_GROUPS = (
-    "cache",
-    "othello",
-    "sokoban",
-)  # fmt: skip
+_GROUPS = ("tiles", "sokoban", "othello", "cache")
 
 
 class _Main(click.Group):

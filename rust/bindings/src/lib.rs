@@ -3,6 +3,7 @@
 mod call;
 mod othello;
 mod sokoban;
+mod tiles;
 
 use pyo3::prelude::*;
 
@@ -12,6 +13,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(describe_bytes, module)?)?;
     add_game(module, "othello", othello::register)?;
     add_game(module, "sokoban", sokoban::register)?;
+    module.add_function(wrap_pyfunction!(spare_memory, module)?)?;
+    add_game(module, "tiles", tiles::register)?;
     Ok(())
 }
 
@@ -26,6 +29,11 @@ fn add_game(
     register(&module)?;
     parent.add(name, &module)?;
     parent.py().import("sys")?.getattr("modules")?.set_item(full_name, module)
+}
+
+#[pyfunction]
+fn spare_memory() -> u64 {
+    mossa_core::Job::new(mossa_core::Limit::default(), 1).memory_allowed()
 }
 
 #[pyfunction]

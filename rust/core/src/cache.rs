@@ -28,6 +28,20 @@ impl Cache {
         self.folder.join(format!("{label}-{key:016x}.mossa"))
     }
 
+    /// As [`Self::get_or_build`] if there is a cache, and otherwise a new table.
+    pub fn fetch(
+        cache: Option<&Self>,
+        label: &str,
+        description: &str,
+        job: &Job,
+        build: impl FnOnce() -> Result<Buffer<u8>>,
+    ) -> Result<TableFile> {
+        match cache {
+            Some(cache) => cache.get_or_build(label, description, job, build),
+            None => Ok(TableFile::new(description.into(), build()?)),
+        }
+    }
+
     /// The stored table if it is sound, and otherwise a new one, which is stored if it can be.
     /// Processes that want the same table wait for the first of them to build it.
     pub fn get_or_build(

@@ -114,6 +114,11 @@ impl Job {
         }
     }
 
+    /// This job under another limit: the same clock, threads and progress line, and no nodes yet.
+    pub fn within(&self, limit: Limit) -> Self {
+        Self { limit, shared: self.shared.clone(), nodes: AtomicU64::new(0), ..*self }
+    }
+
     pub fn threads(&self) -> usize {
         // Asking the system reads files, which costs more than an easy solve.
         static CORES: OnceLock<usize> = OnceLock::new();
@@ -219,6 +224,12 @@ impl Meter<'_> {
         self.count
     }
 
+    /// The nodes that the limit still allows, as far as this thread knows.
+    pub fn left(&self) -> u64 {
+        let spent = || self.job.nodes() + self.count - self.spent;
+        self.job.limit.nodes.map_or(u64::MAX, |most| most.saturating_sub(spent()))
+    }
+
     #[cold]
     fn check(&mut self) -> Result<(), Stop> {
         let verdict = self.job.spend(self.count - self.spent);
@@ -228,9 +239,7 @@ impl Meter<'_> {
     }
 
     fn plan_next_check(&mut self) {
-        let left =
-            self.job.limit.nodes.map_or(u64::MAX, |most| most.saturating_sub(self.job.nodes()));
-        self.next_check = self.count + self.stride.min(left);
+        self.next_check = self.count + self.stride.min(self.left());
     }
 }
 

@@ -53,17 +53,35 @@ impl Job {
         tasks: impl Iterator<Item = T> + Send,
         work: impl Fn(T) + Sync,
     ) -> Result<(), Stop> {
-        let workers = self.threads().min(tasks.size_hint().1.unwrap_or(usize::MAX));
-        let tasks = Mutex::new(tasks);
-        let next = || tasks.lock().unwrap().next();
-        let verdicts = self.parallel(workers, |_| {
-            while let Some(task) = next() {
-                self.check()?;
-                work(task);
-            }
+        self.try_for_each(tasks, |task| {
+            work(task);
             Ok(())
+        })
+    }
+
+    /// As [`Self::for_each`], until a task fails. Returns the error of the earliest that did.
+    pub fn try_for_each<T, E: From<Stop> + Send>(
+        &self,
+        tasks: impl Iterator<Item = T> + Send,
+        work: impl Fn(T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let workers = self.threads().min(tasks.size_hint().1.unwrap_or(usize::MAX));
+        let tasks = Mutex::new(Some(tasks.enumerate()));
+        let next = || tasks.lock().unwrap().as_mut()?.next();
+        let failures = self.parallel(workers, |_| {
+            while let Some((index, task)) = next() {
+                if let Err(error) = self.check().map_err(E::from).and_then(|()| work(task)) {
+                    *tasks.lock().unwrap() = None;
+                    return Some((index, error));
+                }
+            }
+            None
         });
-        verdicts.into_iter().collect()
+        failures
+            .into_iter()
+            .flatten()
+            .min_by_key(|failure| failure.0)
+            .map_or(Ok(()), |failure| Err(failure.1))
     }
 
     /// Solves inputs `0..count` side by side. Each gets the job's whole limit, except for memory,

@@ -1,0 +1,198 @@
+"""Files of boards: one to a line, in blocks of rows, or in the `tiles` column of a table."""
+
+import csv
+import re
+from collections.abc import Iterator
+from math import isqrt
+from typing import NamedTuple
+
+from mossa._errors import ParseError
+from mossa._text import PathLike, decode, read_bytes
+from mossa.tiles import _parse
+from mossa.tiles._puzzle import Board, Goal, Size, parse_board
+
+_BOARD_COLUMNS = ("tiles", "board", "state")
+_LABEL = re.compile(r"\s*[^\s:][^:]{0,80}:")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_SMALLEST_BOARD = 4
+_MOST_EXTRA_COLUMNS = 3
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    words: list[str]
+    starts_block: bool
+
+    @property
+    def blanks(self) -> int:
+        if "0" in self.words:
+            return self.words.count("0")
+        return sum(
+            _parse.tile(word) == 0 for row in _parse.split_digits([self.words]) for word in row
+        )
+
+
+def read(path: PathLike, size: Size | None = None, goal: Goal = "blank-first") -> list[Board]:
+    """The boards of a file. `size` and `goal` are as for `Board.parse`."""
+    return boards_in(decode(read_bytes(path)), size, goal)
+
+
+def boards_in(text: str, size: Size | None, goal: Goal) -> list[Board]:
+    if "\0" in text:
+        raise ParseError("line 1: this is not UTF-8 text; it may be UTF-16 or binary")
+    lines = text.splitlines()
+    pieces = _table(lines, size) or _loose(list(_data_lines(lines)), size)
+    boards = [parse_board(piece, number, own_size, goal) for number, piece, own_size in pieces]
+    if not boards:
+        raise ParseError("line 1: expected a board, found no tiles")
+    return boards
+
+
+_Piece = tuple[int, str, Size | None]
+
+
+def _table(lines: list[str], size: Size | None) -> list[_Piece] | None:
+    """The boards under a header that names their column, if there is one."""
+    for start, line in enumerate(lines[:20]):
+        for delimiter in "\t;,|" if len(line) < 10_000 else "":
+            names = [name.strip().strip('"').lower() for name in line.lstrip("# ").split(delimiter)]
+            if len(names) > 1 and any(name in names for name in _BOARD_COLUMNS):
+                return list(_table_rows(lines, start + 1, delimiter, names, size))
+    return None
+
+
+def _table_rows(
+    lines: list[str], start: int, delimiter: str, names: list[str], size: Size | None
+) -> Iterator[_Piece]:
+    column = next(names.index(name) for name in _BOARD_COLUMNS if name in names)
+    reader = csv.reader(
+        (line + "\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True
+    )
+    try:
+        for fields in reader:
+            number = start + reader.line_num
+            if not _parse.tokens(" ".join(fields)) or fields[0].startswith("#"):
+                continue
+            row = dict(zip(names, fields, strict=False))
+            if column >= len(fields):
+                raise ParseError(f"line {number}: the {names[column]!r} column is missing")
+            # A board that was not quoted runs on over the delimiters that it holds.
+            end = column + 1 + max(0, len(fields) - len(names))
+            yield number, " ".join(fields[column:end]), size or _stated_size(row, number)
+    except csv.Error as error:
+        raise ParseError(f"line {start + reader.line_num}: {error}") from None
+
+
+def _stated_size(row: dict[str, str], number: int) -> Size | None:
+    if not (row.get("width") and row.get("height")):
+        return None
+    width, height = _parse.tile(row["width"].strip()) or 0, _parse.tile(row["height"].strip()) or 0
+    if min(width, height) < 1:
+        raise ParseError(f"line {number}: the width and height must be whole numbers above 0")
+    return width, height
+
+
+def _data_lines(lines: list[str]) -> Iterator[_Line]:
+    """Drops comments, labels and titles. Text where no title belongs is kept, to be refused."""
+    after_gap, seen_data, titled = True, False, False
+    for number, text in enumerate(lines, 1):
+        if (
+            ":" in text
+            and (label := _LABEL.match(text))
+            and _count_tiles(text[label.end() :]) >= _SMALLEST_BOARD
+        ):
+            text = text[label.end() :]
+        words = _parse.tokens(text)
+        if not words:
+            # A rule may be drawn between the rows of one board.
+            after_gap = after_gap or not re.search(r"[+|─-╿]", text)
+        elif _is_title(text, words) and (after_gap or titled):
+            titled = titled or not seen_data
+            after_gap = True
+        else:
+            yield _Line(number, text, words, after_gap)
+            after_gap, seen_data = False, True
+
+
+def _count_tiles(text: str) -> int:
+    numbers = [
+        _parse.tile(word) for row in _parse.split_digits([_parse.tokens(text)]) for word in row
+    ]
+    return 0 if None in numbers else len(numbers)
+
+
+def _is_title(text: str, words: list[str]) -> bool:
+    if words[0].isdigit() and words[-1].isdigit():
+        return False
+    others = [word for word in words if _parse.tile(word) is None]
+    is_header = len(others) == len(words) and all(word[0].isalpha() for word in words)
+    is_prose = _WORD.search(text) and 2 * len(others) >= len(words)
+    return bool(is_header or is_prose) and not text.lstrip().startswith(("array(", "np.array("))
+
+
+def _loose(lines: list[_Line], size: Size | None) -> Iterator[_Piece]:
+    # Every board has a blank, but only one row of each board has.
+    if 2 * sum(line.blanks > 0 for line in lines) > len(lines):
+        if not _is_numbered(lines):
+            yield from ((line.number, line.text, size) for line in lines)
+            return
+        for line in lines:
+            cells = _cells(size) if size else isqrt(len(line.words) - 1) ** 2
+            extra = len(line.words) - 1 - cells
+            yield (
+                line.number,
+                " ".join(line.words[1 : 1 + cells if extra <= _MOST_EXTRA_COLUMNS else None]),
+                size,
+            )
+        return
+    double_spaced = all(line.starts_block for line in lines)
+    blocks: list[list[_Line]] = []
+    for line in lines:
+        if not blocks or (line.starts_block and not double_spaced):
+            blocks.append([])
+        blocks[-1].append(line)
+    for block in blocks:
+        count = max(1, sum(line.blanks for line in block))
+        height = (
+            len(block) // count
+            if len(block) % count == 0 and _repeats(block, count)
+            else len(block)
+        )
+        for start in range(0, len(block), height):
+            rows = block[start : start + height]
+            ends = [
+                after.number - row.number
+                for row, after in zip(rows, [*rows[1:], rows[-1]], strict=True)
+            ]
+            yield (
+                rows[0].number,
+                "".join(row.text + "\n" * end for row, end in zip(rows, ends, strict=True)),
+                size,
+            )
+
+
+def _repeats(block: list[_Line], count: int) -> bool:
+    """Whether the block is several boards with no gap between, and not one with two blanks."""
+    return sum(line.words.count("1") for line in block) == count
+
+
+def _cells(size: Size) -> int:
+    return size[0] * size[1] if isinstance(size, tuple | list) else size * size
+
+
+def _is_numbered(lines: list[_Line]) -> bool:
+    """Whether the lines begin with a running number that cannot be their first tile."""
+    firsts = [
+        _parse.tile(line.words[0].rstrip(".")) if line.words[0] != "." else None for line in lines
+    ]
+    running = (
+        len(lines) > 1
+        and firsts[0] is not None
+        and firsts == list(range(firsts[0], firsts[0] + len(lines)))
+    )
+    return running and not any(_is_whole_board(line.words) for line in lines)
+
+
+def _is_whole_board(words: list[str]) -> bool:
+    return set(map(_parse.tile, words)) == set(range(len(words)))

@@ -1,0 +1,60 @@
+"""What a search found and proved."""
+
+from dataclasses import dataclass
+
+from mossa._result import Stats, Status
+from mossa.tiles._puzzle import Board
+
+Raw = tuple[str, str | None, int, int, int, float]
+
+_STATUS = {status.value: status for status in Status}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Result:
+    """The answer for one board."""
+
+    board: Board
+    status: Status
+    solution: str | None
+    """The way that the blank moves, in U, D, L and R. Out of a limit, a good solution."""
+    lower_bound: int
+    """Proved: no solution is shorter."""
+    stats: Stats
+
+    @property
+    def moves(self) -> int | None:
+        return None if self.solution is None else len(self.solution)
+
+    @property
+    def optimal(self) -> bool:
+        """Whether the solution is proved to be a shortest one."""
+        return self.moves == self.lower_bound
+
+    @property
+    def suboptimality(self) -> float | None:
+        """Proved: the solution is at most this many times as long as the shortest."""
+        return None if self.moves is None else max(self.moves, 1) / max(self.lower_bound, 1)
+
+    @property
+    def slid(self) -> list[int] | None:
+        """The tiles that the solution moves, in order."""
+        if self.solution is None:
+            return None
+        return self.board.puzzle._core.play(self.board.tiles, self.solution)[1]
+
+    def __repr__(self) -> str:
+        solution = self.solution
+        if solution and len(solution) > 200:
+            solution = f"{solution[:200]}..."
+        return (
+            f"Result(status={self.status!r}, moves={self.moves}, optimal={self.optimal}, "
+            f"lower_bound={self.lower_bound}, solution={solution!r})"
+        )
+
+
+def result_of(board: Board, raw: Raw) -> Result:
+    status, solution, lower_bound, generated, expanded, seconds = raw
+    return Result(
+        board, _STATUS[status], solution, lower_bound, Stats(generated, expanded, seconds)
+    )

@@ -1,0 +1,236 @@
+//! A finished table: how its entries are stored and read. docs/files.md gives the layout.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use mossa_core::memory::Buffer;
+use mossa_core::table_file::TableFile;
+use mossa_core::{Cache, Error, Job, Result};
+
+use super::orders::{self, FACTORIAL, Places};
+use super::sets::{self, Floor, Rows, Set, members};
+use super::{Spec, build};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// Bit 1 of the value. Where every move changes the value by exactly one, that tells which way.
+    Step,
+    /// Half of what the value has over the pattern's Manhattan distance.
+    Excess,
+    Byte,
+}
+
+impl Encoding {
+    pub fn bits(self) -> usize {
+        [1, 4, 8][self as usize]
+    }
+
+    /// What the planes record for a depth.
+    pub(super) fn code(self, depth: usize) -> usize {
+        if self == Self::Byte { depth } else { depth / 2 }
+    }
+
+    pub fn row_bytes(self, orders: usize) -> usize {
+        (orders * self.bits()).div_ceil(8)
+    }
+}
+
+/// The value one move away from `value`, given its stored bit.
+#[inline(always)]
+pub fn step_value(value: u32, bit: u32) -> u32 {
+    let down = (bit ^ value >> 1 ^ value) & 1;
+    (value + 1).wrapping_sub(2 * down)
+}
+
+/// Enough for the histogram of the deepest table that the limits allow.
+pub(super) const TRAILER_ROOM: usize = 1 << 16;
+
+pub(super) fn write_trailer(
+    payload: &mut Buffer<u8>,
+    value_bytes: usize,
+    histogram: &[u64],
+    encoding: Encoding,
+) {
+    let words = histogram.iter().copied().chain([histogram.len() as u64, encoding.bits() as u64]);
+    let trailer: Vec<u8> = words.flat_map(u64::to_le_bytes).collect();
+    payload[value_bytes..][..trailer.len()].copy_from_slice(&trailer);
+    payload.truncate(value_bytes + trailer.len());
+}
+
+fn read_trailer(payload: &[u8]) -> Option<(usize, Vec<u64>, Encoding)> {
+    let mut words = payload.as_rchunks().1.iter().rev().map(|&word| u64::from_le_bytes(word));
+    let (bits, depths) = (words.next()?, words.next()? as usize);
+    let encoding = [Encoding::Step, Encoding::Excess, Encoding::Byte]
+        .into_iter()
+        .find(|encoding| encoding.bits() as u64 == bits)?;
+    let value_bytes = payload.len().checked_sub(depths.checked_add(2)?.checked_mul(8)?)?;
+    let mut histogram: Vec<u64> = words.take(depths).collect();
+    histogram.reverse();
+    Some((value_bytes, histogram, encoding))
+}
+
+/// Where a pattern's tiles and the blank are, in the table's own cells.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub cells: Places,
+    pub blank: usize,
+}
+
+pub struct Table {
+    pub spec: Spec,
+    pub(crate) encoding: Encoding,
+    pub(crate) rows: Option<Arc<Rows>>,
+    pub(crate) row_bytes: usize,
+    row_count: usize,
+    floor: Floor,
+    histogram: Vec<u64>,
+    file: TableFile,
+}
+
+impl Table {
+    pub fn build(spec: &Spec, level: Level, job: &Job) -> Result<Self> {
+        Self::new(TableFile::new(spec.to_string(), build::build(spec, level, job)?), job)
+    }
+
+    pub fn fetch(spec: &Spec, cache: Option<&Cache>, job: &Job) -> Result<Self> {
+        let build = || build::build(spec, Level::new(), job);
+        Self::new(Cache::fetch(cache, &spec.label(), &spec.to_string(), job, build)?, job)
+    }
+
+    /// Also returns the note that it was saved with.
+    pub fn load(path: &Path, job: &Job) -> Result<(Self, String)> {
+        let file = TableFile::read(path, job)?;
+        let note = file.description().split_once('\n').unwrap_or_default().1.to_owned();
+        match Self::new(file, job) {
+            Err(Error::Table(why)) => Err(Error::Table(format!("{}: {why}", path.display()))),
+            table => Ok((table?, note)),
+        }
+    }
+
+    pub fn save(&self, path: &Path, note: &str, job: &Job) -> Result<()> {
+        mossa_core::table_file::write(path, &format!("{}\n{note}", self.spec), &self.file, job)
+            .map(drop)
+    }
+
+    fn new(file: TableFile, job: &Job) -> Result<Self> {
+        let refusal = || Error::Table("the file holds no sliding-tile pattern database".into());
+        let spec = file
+            .description()
+            .lines()
+            .next()
+            .and_then(Spec::parse)
+            .filter(Spec::is_within_limits)
+            .ok_or_else(refusal)?;
+        let (value_bytes, histogram, encoding) = read_trailer(&file).ok_or_else(refusal)?;
+        let rows = spec
+            .kind
+            .tracks_blank()
+            .then(|| Rows::shared(spec.grid, spec.tiles(), spec.kind, job))
+            .transpose()?;
+        let row_count =
+            rows.as_ref().map_or(sets::count(spec.grid.cells(), spec.tiles()), |rows| rows.count());
+        let row_bytes = encoding.row_bytes(FACTORIAL[spec.tiles()]);
+        if value_bytes != row_count * row_bytes
+            || ![spec.kind.encoding(), Encoding::Byte].contains(&encoding)
+        {
+            return Err(refusal());
+        }
+        Ok(Self {
+            floor: Floor::new(spec.grid),
+            spec,
+            encoding,
+            rows,
+            row_bytes,
+            row_count,
+            histogram,
+            file,
+        })
+    }
+
+    pub fn entries(&self) -> u64 {
+        (self.row_count * FACTORIAL[self.spec.tiles()]) as u64
+    }
+
+    /// How many entries hold each value. Placements that cannot be reached are left out.
+    pub fn histogram(&self) -> &[u64] {
+        &self.histogram
+    }
+
+    pub fn file(&self) -> &TableFile {
+        &self.file
+    }
+
+    pub fn values(&self) -> &[u8] {
+        &self.file[..self.row_count * self.row_bytes]
+    }
+
+    /// The set, and the rank of the order.
+    pub(crate) fn coordinates(&self, placement: &Placement) -> (Set, usize) {
+        let cells = &placement.cells[..self.spec.tiles()];
+        (cells.iter().map(|&cell| 1 << cell).sum(), orders::rank(cells))
+    }
+
+    pub(crate) fn stored(&self, placement: &Placement) -> u32 {
+        let (set, order) = self.coordinates(placement);
+        let rank = sets::rank(set);
+        let row = self.rows.as_ref().map_or(rank, |rows| rows.row(rank, placement.blank));
+        let bit = order * self.encoding.bits();
+        u32::from(self.file[row * self.row_bytes + bit / 8]) >> (bit % 8)
+            & ((1 << self.encoding.bits()) - 1)
+    }
+
+    pub(crate) fn value(&self, placement: &Placement) -> u32 {
+        match self.encoding {
+            Encoding::Byte => self.stored(placement),
+            Encoding::Step => self.walk_home(*placement),
+            Encoding::Excess => {
+                let distance =
+                    |(&home, cell)| self.spec.grid.distance(home, usize::from(cell)) as u32;
+                2 * self.stored(placement)
+                    + self.spec.homes.iter().zip(placement.cells).map(distance).sum::<u32>()
+            }
+        }
+    }
+
+    /// One bit gives only differences, so the value itself is the number of steps down to the goal.
+    fn walk_home(&self, mut placement: Placement) -> u32 {
+        let (grid, tiles) = (self.spec.grid, self.spec.tiles());
+        let odd = if self.spec.kind.is_additive() {
+            self.spec
+                .homes
+                .iter()
+                .zip(placement.cells)
+                .map(|(&home, cell)| grid.distance(home, cell.into()))
+                .sum()
+        } else {
+            grid.distance(placement.blank, self.spec.blank_home)
+        } as u32
+            % 2;
+        let mut value_mod_4 = 2 * self.stored(&placement) + odd;
+        'steps: for steps in 0..self.histogram.len() as u32 {
+            value_mod_4 = (value_mod_4 + 3) % 4;
+            let set: Set = placement.cells[..tiles].iter().map(|&cell| 1 << cell).sum();
+            let place = if self.spec.kind.is_additive() {
+                self.floor.region(set, placement.blank)
+            } else {
+                1 << placement.blank
+            };
+            for from in members(self.floor.around(place) & !place) {
+                for to in members(self.floor.around(1 << from) & place) {
+                    let cells = placement
+                        .cells
+                        .map(|cell| if usize::from(cell) == from { to as u8 } else { cell });
+                    let next = Placement { cells, blank: from };
+                    if self.stored(&next) == value_mod_4 / 2 {
+                        placement = next;
+                        continue 'steps;
+                    }
+                }
+            }
+            return steps;
+        }
+        // The walk goes on for ever only where the goal cannot be reached.
+        0
+    }
+}

@@ -1,0 +1,267 @@
+//! A finite-state machine that refuses move sequences which duplicate others.
+//!
+//! From each cell, a sequence is redundant if a shorter one, or one as long and earlier in move
+//! order, has the same effect on the tiles. The first of the shortest solutions contains no redundant
+//! sequence, so it survives. Sequences are compared on the real grid from each cell in turn, so one
+//! that would cross an edge never stands in for one that does not.
+//!
+//! Taylor and Korf, "Pruning duplicate nodes in depth-first search" (1993).
+
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+
+use mossa_core::memory::Buffer;
+use mossa_core::{Cache, Job, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Grid, Move};
+
+pub const REFUSED: u32 = u32::MAX;
+/// Nothing but a move and its reverse is redundant below this length.
+const SHORTEST_DUPLICATE: usize = 6;
+const MOST_CELLS: usize = 256;
+
+/// Moves, two bits each, the first highest, under a leading one. So shorter sequences are smaller.
+type Sequence = u64;
+
+fn length(sequence: Sequence) -> u32 {
+    sequence.ilog2() / 2
+}
+
+fn moves(sequence: Sequence) -> impl Iterator<Item = Move> {
+    (0..length(sequence)).rev().map(move |at| Move::from_bits(sequence >> (2 * at)))
+}
+
+/// A search with the blank in cell `c` starts in state `c`.
+pub struct Machine {
+    /// The state after each move, or `REFUSED`, as it also is at the grid's edge.
+    pub(crate) next: Vec<[u32; 4]>,
+}
+
+impl Machine {
+    /// Refuses only the move that undoes the last.
+    pub fn plain(grid: Grid) -> Self {
+        let after = |cell: usize, last: Option<Move>| {
+            Move::ALL.map(|step| {
+                let onward = grid.neighbour(cell, step).filter(|_| last != Some(step.reverse()));
+                onward.map_or(REFUSED, |cell| (grid.cells() + 4 * cell + step as usize) as u32)
+            })
+        };
+        let starts = (0..grid.cells()).map(|cell| after(cell, None));
+        Self {
+            next: starts
+                .chain(
+                    (0..grid.cells())
+                        .flat_map(|cell| Move::ALL.map(|last| after(cell, Some(last)))),
+                )
+                .collect(),
+        }
+    }
+
+    /// The best machine that comparing about this many sequences gives.
+    pub fn with_effort(
+        grid: Grid,
+        sequences: u64,
+        cache: Option<&Cache>,
+        job: &Job,
+    ) -> Result<Self> {
+        let plain = Self::plain(grid);
+        let longest = plain.longest_within(grid, sequences);
+        if longest < SHORTEST_DUPLICATE || grid.cells() > MOST_CELLS {
+            return Ok(plain);
+        }
+        let build = || {
+            job.require_memory("the machine that prunes moves", 24.0 * sequences as f64)?;
+            let next = Self::new(grid, longest, job)?.next;
+            let mut bytes = Buffer::zeroed(size_of_val(&next[..]))?;
+            bytes
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(next.as_flattened())
+                .for_each(|(word, state)| *word = state.to_le_bytes());
+            Ok(bytes)
+        };
+        let (width, height) = (grid.width, grid.height);
+        let description = format!("tiles-machine {width} {height} {longest}");
+        let file = Cache::fetch(
+            cache,
+            &format!("tiles-{width}x{height}-moves"),
+            &description,
+            job,
+            build,
+        )?;
+        Ok(Self {
+            next: file
+                .as_chunks()
+                .0
+                .as_chunks()
+                .0
+                .iter()
+                .map(|words| words.map(u32::from_le_bytes))
+                .collect(),
+        })
+    }
+
+    /// The greatest length at which this machine accepts no more than so many sequences.
+    fn longest_within(&self, grid: Grid, sequences: u64) -> usize {
+        let mut onward = vec![1u64; self.next.len()];
+        let fits = |_: &usize| {
+            onward = self
+                .next
+                .iter()
+                .map(|next| next.iter().filter_map(|&state| onward.get(state as usize)).sum())
+                .collect();
+            onward[..grid.cells()].iter().sum::<u64>() <= sequences
+        };
+        (0..30).take_while(fits).count()
+    }
+
+    pub fn new(grid: Grid, longest: usize, job: &Job) -> Result<Self> {
+        job.begin("finding duplicate move sequences", Some(grid.cells() as u64));
+        let found: Vec<OnceLock<FxHashSet<Sequence>>> =
+            (0..grid.cells()).map(|_| OnceLock::new()).collect();
+        job.try_for_each(found.iter().enumerate(), |(cell, found)| {
+            let _ = found.set(redundant_from(grid, cell, longest, job)?);
+            job.advance(1);
+            Result::<()>::Ok(())
+        })?;
+        let found: Vec<_> = found.into_iter().filter_map(OnceLock::into_inner).collect();
+
+        // A tree of the sequences that are not redundant merely because their tails are.
+        const UNSET: u32 = REFUSED - 1;
+        let mut next = vec![[UNSET; 4]; grid.cells()];
+        for (cell, sequences) in found.iter().enumerate() {
+            job.check()?;
+            for &sequence in sequences {
+                let (bits, first) =
+                    (2 * length(sequence) - 2, moves(sequence).next().unwrap_or(Move::Up));
+                if found[cell.wrapping_add(grid.offset(first))]
+                    .contains(&(sequence % (1 << bits) + (1 << bits)))
+                {
+                    continue;
+                }
+                let mut state = cell;
+                for step in moves(sequence >> 2) {
+                    if next[state][step as usize] == UNSET {
+                        next[state][step as usize] = next.len() as u32;
+                        next.push([UNSET; 4]);
+                    }
+                    state = next[state][step as usize] as usize;
+                }
+                next[state][sequence as usize % 4] = REFUSED;
+            }
+        }
+        // Aho and Corasick: where the tree ends, go on as from the longest tail that it holds.
+        let from_nothing = |cell| {
+            Move::ALL.map(|step| grid.neighbour(cell, step).map_or(REFUSED, |cell| cell as u32))
+        };
+        let mut queue: VecDeque<(usize, [u32; 4])> =
+            (0..grid.cells()).map(|cell| (cell, from_nothing(cell))).collect();
+        let mut tails: VecDeque<(usize, usize)> = VecDeque::new();
+        while let Some((state, from_tail)) =
+            queue.pop_front().or_else(|| tails.pop_front().map(|(state, tail)| (state, next[tail])))
+        {
+            for (target, from_tail) in next[state].iter_mut().zip(from_tail) {
+                match *target {
+                    UNSET => *target = from_tail,
+                    REFUSED => {}
+                    child => tails.push_back((child as usize, from_tail as usize)),
+                }
+            }
+        }
+        Self { next }.minimal(grid.cells(), job)
+    }
+
+    /// Merges the states that accept the same sequences, and numbers them in the order in which a
+    /// breadth-first walk meets them, so that those used most lie together.
+    fn minimal(self, starts: usize, job: &Job) -> Result<Self> {
+        let class_of =
+            |classes: &[u32], state: u32| classes.get(state as usize).copied().unwrap_or(REFUSED);
+        let (mut classes, mut count) =
+            ((0..self.next.len()).map(|state| state.min(starts) as u32).collect::<Vec<_>>(), 0);
+        loop {
+            job.check()?;
+            let mut names = FxHashMap::default();
+            let name = |(next, &class): (&[u32; 4], &u32)| {
+                let fresh = names.len() as u32;
+                *names.entry((class, next.map(|state| class_of(&classes, state)))).or_insert(fresh)
+            };
+            classes = self.next.iter().zip(&classes).map(name).collect();
+            if std::mem::replace(&mut count, names.len()) == names.len() {
+                break;
+            }
+        }
+        let (mut numbers, mut members, mut next) =
+            (vec![REFUSED; count], (0..starts).collect::<Vec<_>>(), vec![]);
+        (0..starts).for_each(|state| numbers[classes[state] as usize] = state as u32);
+        while let Some(&member) = members.get(next.len()) {
+            next.push(self.next[member].map(|state| {
+                let Some(number) = numbers.get_mut(class_of(&classes, state) as usize) else {
+                    return REFUSED;
+                };
+                if *number == REFUSED {
+                    *number = members.len() as u32;
+                    members.push(state as usize);
+                }
+                *number
+            }));
+        }
+        Ok(Self { next })
+    }
+
+    pub fn states(&self) -> usize {
+        self.next.len()
+    }
+}
+
+/// The sequences from `start` that are redundant although no beginning of them is.
+fn redundant_from(
+    grid: Grid,
+    start: usize,
+    longest: usize,
+    job: &Job,
+) -> Result<FxHashSet<Sequence>> {
+    let cells = grid.cells();
+    let solved: [u8; MOST_CELLS] = std::array::from_fn(|cell| cell as u8);
+    let play = |sequence: Sequence| {
+        moves(sequence).fold((solved, start), |(mut board, blank), step| {
+            let cell = blank.wrapping_add(grid.offset(step));
+            board.swap(blank, cell);
+            (board, cell)
+        })
+    };
+    let mut rng = fastrand::Rng::with_seed(0);
+    let keys: Vec<u64> = (0..cells * cells).map(|_| rng.u64(..)).collect();
+    let mut first_with_hash = FxHashMap::from_iter([(0, 1)]);
+    let (mut redundant, mut layer) = (FxHashSet::default(), vec![(1, 0u64)]);
+    for _ in 0..longest {
+        let mut next = vec![];
+        for (index, &(sequence, hash)) in layer.iter().enumerate() {
+            if index % 4096 == 0 {
+                job.check()?;
+            }
+            let (board, blank) = play(sequence);
+            for (step, cell) in grid.neighbours(blank) {
+                let (child, tile) = (sequence << 2 | step as u64, usize::from(board[cell]));
+                if sequence > 1 && Move::from_bits(sequence) == step.reverse() {
+                    // One of length two is enough: the longer ones have it as their tail.
+                    if length(child) == 2 {
+                        redundant.insert(child);
+                    }
+                    continue;
+                }
+                let hash = hash ^ keys[tile * cells + cell] ^ keys[tile * cells + blank];
+                let first = *first_with_hash.entry(hash).or_insert(child);
+                // Equal hashes only suggest; the boards decide.
+                if first != child && play(first) == play(child) {
+                    redundant.insert(child);
+                } else {
+                    next.push((child, hash));
+                }
+            }
+        }
+        layer = next;
+    }
+    Ok(redundant)
+}
