@@ -51,6 +51,7 @@ impl Packing {
             };
             for allowance in [0, 2, 4, 8, DEAD - 1] {
                 for (index, &goal) in left.iter().enumerate() {
+                    work.check_if_slow()?;
                     for region in regions
                         .iter()
                         .filter(|region| board.around(&Bits::of(goal)).meets(&region.reach))
@@ -82,6 +83,11 @@ impl Packing {
             rest -= area;
         }
         Ok(Self { order, areas })
+    }
+
+    /// Holds the areas to the one order, for levels where one of them is the way to another.
+    pub fn join_areas(&mut self) {
+        self.areas = vec![self.order.clone()];
     }
 
     /// The boxes that are in place in the order, and the next goal of each area.

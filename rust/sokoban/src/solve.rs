@@ -218,7 +218,9 @@ fn prepare_and_race<const N: usize>(
     }
 
     job.begin("searching", None);
-    let mut lanes = lanes(&problem, &patterns, options, job.threads());
+    // Each lane learns into a copy of the database.
+    let copies = 1 + memory / 8 / (patterns.bytes() + 1);
+    let mut lanes = lanes(&problem, &patterns, options, job.threads().min(copies));
     lanes.extend(bidirectional);
     Ok(race(lanes, memory, board, job, work))
 }

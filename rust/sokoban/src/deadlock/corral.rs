@@ -11,6 +11,9 @@ use crate::bits::Bits;
 use crate::board::{Board, Position};
 use crate::level::Direction;
 
+/// Pruning is optional, so a position with a great many corrals is not examined to the end.
+const MOST_STEPS: usize = 200;
+
 /// The boxes of the PI-corral with the fewest pushes. `viable` holds, for each direction, the
 /// squares from which such a push can be part of a solution. `must_fill` are goals that need a box.
 pub fn pi_corral<const N: usize>(
@@ -21,11 +24,15 @@ pub fn pi_corral<const N: usize>(
 ) -> Option<Bits<N>> {
     let closed = board.floor - position.boxes - position.reach;
     let (mut untried, mut best, mut fewest) = (closed, None, usize::MAX);
+    let mut steps = 0..MOST_STEPS;
     while let Some(square) = untried.first() {
         let mut inside = board.flood(Bits::of(square), &closed);
         untried -= inside;
         let mut fence = board.around(&inside) & position.boxes;
         loop {
+            if steps.next().is_none() {
+                return best;
+            }
             // The squares that keep some push from being both inwards and possible now.
             let (mut obstacles, mut pushes) = (Bits::EMPTY, 0);
             let outside = board.floor - inside - fence;

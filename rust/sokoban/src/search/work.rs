@@ -181,6 +181,7 @@ impl Tally {
 pub struct Work<'a> {
     job: &'a Job,
     meter: Meter<'a>,
+    is_slow: bool,
     pub findings: &'a Findings,
     pub tally: Tally,
     /// The bytes that the engine at work may hold.
@@ -193,7 +194,15 @@ impl<'a> Work<'a> {
     /// `weight` is about the nanoseconds that a node can take.
     pub fn new(job: &'a Job, findings: &'a Findings, weight: usize) -> Self {
         let meter = job.meter((1_000_000 / weight as u64).max(1));
-        Self { job, meter, findings, tally: Tally::default(), memory: 0, pause_at: u64::MAX }
+        Self {
+            job,
+            meter,
+            is_slow: weight > 50_000,
+            findings,
+            tally: Tally::default(),
+            memory: 0,
+            pause_at: u64::MAX,
+        }
     }
 
     /// Counts a node that is about to be made.
@@ -223,6 +232,12 @@ impl<'a> Work<'a> {
 
     pub fn check(&self) -> Result<(), Halt> {
         if self.findings.is_done() { Err(Halt::Stopped) } else { Ok(self.job.check()?) }
+    }
+
+    /// For loops that make no nodes, but are slow enough to need a check on a large board.
+    #[inline(always)]
+    pub fn check_if_slow(&self) -> Result<(), Halt> {
+        if self.is_slow { self.check() } else { Ok(()) }
     }
 
     #[inline(always)]

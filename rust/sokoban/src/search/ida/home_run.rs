@@ -118,7 +118,7 @@ impl<const N: usize> Ida<'_, N> {
         let child = self.settle(run.position);
         let arrival =
             Arrival { from, to: run.square, player_before: position.player, jumped: false };
-        let left = budget - run.waste;
+        let left = budget.saturating_sub(run.waste);
         let most = left.max(style.bonus + if style.saves_bonus { left } else { known.min(left) });
         // With a bonus there is waste to spare, so deepen afresh lest it be squandered.
         let mut allowed = if style.bonus > 0 { 0 } else { left };
@@ -160,12 +160,15 @@ impl<const N: usize> Ida<'_, N> {
         let movers = (position.boxes - *packed) & problem.board.around(&position.reach);
         let mut movers: Vec<_> = movers.into_iter().collect();
         movers.sort_by_key(|&square| problem.distances.height(square, position.player));
+        // With a bonus, the way to the goal is free as far as the plan expects it to waste.
+        let most = if style.bonus > 0 { DEAD } else { budget };
         let in_order = self
             .targets
             .iter()
-            .map(|target| (Some(target.goal), budget.min(target.waste + style.detour)));
+            .map(|target| (Some(target.goal), most.min(target.waste + style.detour)));
         for target in in_order.filter(|_| !style.relaxed).chain(style.relaxed.then_some((None, 0)))
         {
+            work.check_if_slow()?;
             for &from in &movers {
                 if let Some(run) =
                     self.home_runs.find(problem, position, from, target, &mut self.path, work)?

@@ -290,6 +290,7 @@ impl<'a, const N: usize> Ida<'a, N> {
                 if corral.is_some() || !learns {
                     return Ok(total);
                 }
+                work.check_if_slow()?;
                 match close(problem, position, blame, budget) {
                     Closure::Needs(more) => total.penalty.boxes |= more,
                     Closure::Closed(waste) => {

@@ -55,7 +55,11 @@ impl<'a, const N: usize> Schedule<'a, N> {
         if self.problem.techniques.has(Technique::GoalMacros) {
             let (is_first, random) = (self.ida.packing.is_none(), &mut self.ida.random);
             let noise = if is_first { 0 } else { [0, 4, 8, 30][random.usize(..4)] };
-            self.ida.packing = Some(Packing::new(self.problem, || random.i32(0..=noise), work)?);
+            let mut packing = Packing::new(self.problem, || random.i32(0..=noise), work)?;
+            if !is_first && random.bool() {
+                packing.join_areas();
+            }
+            self.ida.packing = Some(packing);
         }
         Ok(())
     }
