@@ -89,6 +89,22 @@ pub fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// Gives a large vector that grows the huge pages that a [`Buffer`] has. They also free many times
+/// faster, which Ctrl-C waits for. Call it after each change of capacity.
+pub fn prefer_huge_pages<T>(vector: &Vec<T>) {
+    let (start, bytes) = (vector.as_ptr() as usize, vector.capacity() * size_of::<T>());
+    #[cfg(target_os = "linux")]
+    if bytes > 32 << 20 {
+        // SAFETY: this advice changes neither the contents nor the validity of any memory. It covers
+        // whole pages, so that the allocator can still move the block as one mapping.
+        unsafe {
+            let lead = start % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            libc::madvise((start - lead) as *mut _, lead + bytes, libc::MADV_HUGEPAGE);
+        }
+    }
+    let _ = (start, bytes);
+}
+
 /// A large zeroed array. Its pages cost nothing until they are touched, and are huge where the
 /// system allows it, which spares random reads most of their address translation.
 pub struct Buffer<T> {
