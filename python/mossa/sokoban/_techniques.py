@@ -72,4 +72,4 @@ class Cuts:
     """Pushes never tried, because one that was put before them led to a solution."""
     pattern_database: int
     overestimation: int
-    """Searches that a packed box let go on past the budget."""
+    """Searches that a packed box allowed more waste than the budget had left."""

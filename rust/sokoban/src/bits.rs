@@ -22,7 +22,9 @@ impl<const N: usize> Bits<N> {
 
     #[inline(always)]
     pub fn has(&self, square: Square) -> bool {
-        self.0[usize::from(square / 64)] >> (square % 64) & 1 != 0
+        // With two words every square is in range, and the remainder lets the compiler see it.
+        let word = usize::from(square / 64);
+        self.0[if N == 2 { word % N } else { word }] >> (square % 64) & 1 != 0
     }
 
     #[inline(always)]

@@ -170,7 +170,7 @@ impl<const N: usize> Board<N> {
     }
 
     /// The squares of `open` that are connected to `seed`, which is part of it.
-    #[inline]
+    #[inline(always)]
     pub fn flood(&self, seed: Bits<N>, open: &Bits<N>) -> Bits<N> {
         let mut found = seed;
         if N > NARROW_WORDS {

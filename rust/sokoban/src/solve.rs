@@ -243,7 +243,7 @@ fn lanes<'a, const N: usize>(
     } else {
         let proving = match objective {
             _ if !guesses => 100,
-            Objective::Any => 10,
+            Objective::Any => 20,
             _ => 70,
         };
         lanes.push(Lane::new(schedule(proving, 0), FIRST_SLICE, 8));

@@ -84,6 +84,8 @@ pub struct Bidirectional<'a, const N: usize> {
     /// For each direction, the squares from which a push joins two such spots, and its cost.
     pushes: [Bits<N>; 4],
     costs: Vec<[u16; 4]>,
+    /// Where those pushes end.
+    pulls: [Bits<N>; 4],
     /// The pushes of a solution, less its cost.
     offset: i32,
     table: Table<N, Node<N>>,
@@ -110,12 +112,15 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
                 }
             }
         }
+        let pulls =
+            Direction::ALL.map(|direction| board.shift(&pushes[direction as usize], direction));
         let (table, frontiers, children) = Default::default();
         Self {
             problem,
             potentials,
             pushes,
             costs,
+            pulls,
             offset: 0,
             table,
             frontiers,
@@ -199,14 +204,14 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
     #[inline(always)]
     fn push(&mut self, parent: u32, cost: u32, work: &mut Work) {
         let (problem, board, position) = (self.problem, self.problem.board, self.position(parent));
-        let mut movers = position.boxes;
+        let (mut movers, mut doomed) = (position.boxes, 0);
         if self.table.len() > MANY_POSITIONS {
             movers = problem.corral(&position, &board.goals).unwrap_or(movers);
         }
         for direction in Direction::ALL {
             let legal = board.pushable(&position, direction);
             let live = legal & self.pushes[direction as usize];
-            work.cut(Technique::DeadSquares, (legal - live).len());
+            doomed += (legal - live).len();
             for from in live {
                 let to = board.next(from, direction);
                 if !movers.has(from) {
@@ -219,15 +224,14 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
                 }
             }
         }
+        work.cut(Technique::DeadSquares, doomed);
     }
 
     #[inline(always)]
     fn pull(&mut self, parent: u32, cost: u32) {
         let (board, position) = (self.problem.board, self.position(parent));
         for direction in Direction::ALL {
-            for from in board.pullable(&position, direction)
-                & board.shift(&self.pushes[direction as usize], direction)
-            {
+            for from in board.pullable(&position, direction) & self.pulls[direction as usize] {
                 let to = board.behind(from, direction);
                 let cost = cost + u32::from(self.costs[usize::from(to)][direction as usize]);
                 self.children.push(Child {

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use mossa_core::memory::prefetch;
+use mossa_core::memory::{prefer_huge_pages, prefetch};
 
 use super::work::{Halt, Work};
 use crate::bits::{Bits, Square};
@@ -144,6 +144,7 @@ impl<const N: usize, V> Table<N, V> {
         if size > old {
             let mut slots = Vec::new();
             slots.try_reserve_exact(size).map_err(|_| Halt::Full)?;
+            prefer_huge_pages(&slots);
             while slots.len() < size {
                 work.check()?;
                 slots.resize(size.min(slots.len() + (1 << 20)), 0);
@@ -160,7 +161,9 @@ impl<const N: usize, V> Table<N, V> {
             }
             self.slots = slots;
         }
-        self.entries.try_reserve_exact(room - len).map_err(|_| Halt::Full)
+        self.entries.try_reserve_exact(room - len).map_err(|_| Halt::Full)?;
+        prefer_huge_pages(&self.entries);
+        Ok(())
     }
 
     /// The indices from `index` back to an entry that is its own parent.

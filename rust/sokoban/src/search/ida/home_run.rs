@@ -120,10 +120,10 @@ impl<const N: usize> Ida<'_, N> {
             Arrival { from, to: run.square, player_before: position.player, jumped: false };
         let left = budget.saturating_sub(run.waste);
         let most = left.max(style.bonus + if style.saves_bonus { left } else { known.min(left) });
-        // With a bonus there is waste to spare, so deepen afresh lest it be squandered.
-        let mut allowed = if style.bonus > 0 { 0 } else { left };
+        let mut allowed = if style.thrifty && style.bonus > 0 { 0 } else { most };
         let Penalty { boxes, waste } = loop {
             let failure = self.descend(&child, Some(arrival), allowed, work)?;
+            work.cut(Technique::Overestimation, usize::from(allowed > left));
             allowed = failure.penalty.waste;
             if allowed > most {
                 self.path.truncate(length);
@@ -136,7 +136,6 @@ impl<const N: usize> Ida<'_, N> {
                 }
                 break failure.penalty;
             }
-            work.cut(Technique::Overestimation, usize::from(allowed > left));
         };
         let is_cut = style.goal_cuts && position.reach.without(run.square).within(&child.reach);
         work.cut(Technique::GoalMacros, usize::from(is_cut));

@@ -43,6 +43,8 @@ pub struct Style {
     pub bonus: u32,
     /// Waste that was earned and not spent is still there after the next box.
     pub saves_bonus: bool,
+    /// After a box is packed the search deepens afresh, so that the bonus is not squandered.
+    pub thrifty: bool,
     /// What a box may waste on its way to its goal, beyond what the packing order needs.
     pub detour: u32,
     /// One jump may not follow another.

@@ -109,12 +109,18 @@ impl<'a, const N: usize> Schedule<'a, N> {
         self.restarts += 1;
         self.plan_packing(work)?;
         let random = &mut self.ida.random;
-        let bonuses = if work.findings.has_solution() { [0, 0, 2, 2] } else { [2, 4, 8, 14] };
+        let bonuses =
+            if work.findings.has_solution() { [0, 0, 0, 2, 2, 4] } else { [2, 4, 6, 10, 20, 40] };
         self.ida.style = Style {
             relaxed: false,
             goal_cuts: has(Technique::GoalMacros) && random.bool(),
-            bonus: if has(Technique::Overestimation) { bonuses[random.usize(..4)] } else { 0 },
+            bonus: if has(Technique::Overestimation) {
+                bonuses[random.usize(..bonuses.len())]
+            } else {
+                0
+            },
             saves_bonus: random.bool(),
+            thrifty: random.u8(..3) > 0,
             detour: [0, 4, 20][random.usize(..3)],
             relevance_cuts: has(Technique::RelevanceCuts) && random.u8(..6) == 0,
             follows_conflicts: random.bool(),
