@@ -16,7 +16,7 @@ def records(run):
 def test_a_level_can_be_an_argument(cli):
     run = cli("sokoban", "solve", "6#|#@ $.#|6#", "--optimize", "moves,pushes")
     assert run.returncode == 0
-    assert run.stdout.startswith("level 1: solved, 1 pushes, 2 moves, optimal")
+    assert run.stdout.startswith("level 1: solved, 1 push, 2 moves, optimal")
     assert run.stdout.endswith("\nrR\n")
 
 

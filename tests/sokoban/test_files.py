@@ -93,9 +93,12 @@ def test_frozen_boxes_on_goals_may_close_the_wall():
     assert Level.parse("##**#\n#@**#\n# $.#\n#####").floor == {(1, 1), (2, 1), (2, 2), (2, 3)}
 
 
-@pytest.mark.parametrize("bad", ["#####\n#@$$#\n#####", "#####\n# $.#\n#####", "####\n#@$\n####"])
-@pytest.mark.parametrize("between", ["\n\n", "\n; next\n", "\n\nNext\n\n"])
-def test_a_bad_level_keeps_its_place_and_hides_no_other(bad, between):
+@pytest.mark.parametrize(
+    "row", ["#@$$#", "# $.#", "#@$", " @$. ", "x@$.x", "#@$.# start here", "#@$.#\n  .\n#   #"]
+)
+@pytest.mark.parametrize("between", ["\n\n", "\n; next\n", "\n\nNext\n\n", "\n#2\n"])
+def test_a_bad_level_keeps_its_place_and_hides_no_other(row, between):
+    bad = f"#####\n{row}\n#####"
     with pytest.warns(RuntimeWarning, match=r"level 2, line \d+.* \(and 1 more"):
         levels = sokoban.parse(between.join([TINY, bad, bad, PLAIN]))
     assert [isinstance(level, BadLevel) for level in levels] == [False, True, True, False]
@@ -201,6 +204,14 @@ def test_what_is_written_reads_back_the_same(tmp_path_factory, parts, comment):
     assert (again.title, again.author, again.comment) == ("Ours", "Us", comment)
     assert list(map(dataclasses.astuple, again)) == list(map(dataclasses.astuple, levels))
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_that_is_replaced_keeps_its_permissions(tmp_path):
+    path = tmp_path / "private.sok"
+    path.touch(0o600)
+    before = path.stat().st_mode
+    sokoban.write(path, [Level.parse(TINY)])
+    assert (path.stat().st_mode, str(sokoban.read(path)[0])) == (before, TINY)
 
 
 def test_sok_is_written_as_its_specification_lays_it_out(tmp_path):

@@ -20,7 +20,7 @@ from mossa.cli.common import (
     say_json,
     work_options,
 )
-from mossa.sokoban import BadLevel, Collection, Level, Result
+from mossa.sokoban import BadLevel, Collection, Level, Result, Solution
 from mossa.sokoban._files import parse_quietly
 from mossa.sokoban._solve import ALGORITHMS
 from mossa.sokoban._techniques import NAMES
@@ -87,10 +87,15 @@ def _fields(value: Any) -> dict[str, Any]:
     return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
 
+def _counts(found: Result | Solution) -> str:
+    pushes, moves = found.pushes, found.moves
+    return f"{pushes} push{'es' * (pushes != 1)}, {moves} move{'s' * (moves != 1)}"
+
+
 def _describe(result: Result, unit: str) -> str:
     words = [result.status.value]
     if result.solution is not None:
-        words.append(f"{result.pushes} pushes, {result.moves} moves")
+        words.append(_counts(result))
     if result.lower_bound is not None:
         words.append("optimal" if result.optimal else f"at least {result.lower_bound} {unit}")
     words.append(f"{result.stats.generated:,} nodes, {result.stats.seconds:.3f} s")
@@ -190,7 +195,7 @@ def verify(source: str, numbers: str | None, as_json: bool, solution: str | None
                 fields = {"name": name, "valid": False, "error": str(error)}
                 given.report(level, fields, f"{name}: {error}", BAD_INPUT if claimed else 0)
             else:
-                text = f"{name}: valid, {found.pushes} pushes, {found.moves} moves"
+                text = f"{name}: valid, {_counts(found)}"
                 given.report(level, {"name": name, "valid": True, **_fields(found)}, text, 0)
     raise click.exceptions.Exit(given.status)
 

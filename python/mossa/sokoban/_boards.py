@@ -11,19 +11,22 @@ _SYMBOLS = re.compile(r"[-_ \xa0#W@+$*.pPbB0-9(|)]*")
 _FLOOR = "-_ \xa0|"
 _PLAYER = re.compile(r"[@+pP]")
 _PIECE = re.compile(r"[@+$.pPb]")
-_WORD = re.compile(r"[^\W\d_]{3}|^#\s*\d+$")
+_LOOSE_PIECES = re.compile(r"[-_ .*]*[@$][-_ .*@$+]*")
+_ROW_LIKE = re.compile(r"^[#.]|#$|[@$]")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_NUMBER = re.compile(r"#\s*\d+")
 
 
 def kind_of(line: str) -> str:
     """One letter for a line.
 
     B: blank. T: text. R: a row. E: an empty row. S: a row that starts and ends with boxes on goals.
-    F: a row but for a symbol. H: perhaps a heading, and a row only between rows.
+    F: a faulty row. H: perhaps a heading, and a row only between rows.
     """
     bare = line.strip(_FLOOR)
     if not bare:
         return "E" if line.strip() else "B"
-    if bare[0] == ";":
+    if bare[0] == ";" or _NUMBER.fullmatch(bare):
         return "T"
     if _SYMBOLS.fullmatch(bare):
         if ("#" in bare or bare.count("W") > 1) and not bare[-1].isdigit():
@@ -34,7 +37,9 @@ def kind_of(line: str) -> str:
         return "R"
     if bare[0] == bare[-1] == "#":
         return "H" if _WORD.search(bare) else "F"
-    return "H" if "#" in (bare[0], bare[-1]) and not _WORD.search(bare) else "T"
+    if _LOOSE_PIECES.fullmatch(bare):
+        return "F"
+    return "H" if _ROW_LIKE.search(bare) else "T"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +80,13 @@ def find_boards(lines: list[str]) -> list[Block]:
 
 
 def _split_at_rules(block: Block, kinds: str) -> list[Block]:
-    """A line of dashes or a heading between two players parts two levels."""
+    """A line of dashes or a heading between two whole boards parts two levels."""
     parts: list[list[Line]] = [[]]
     for line in block.rows:
         parts.append([]) if kinds[line[0] - 1] in "EH" else parts[-1].append(line)
     blocks = [_block(part) for part in parts if part]
-    return blocks if len(blocks) > 1 and all(part.players for part in blocks) else [block]
+    are_levels = len(blocks) > 1 and all(part.players or part.is_whole for part in blocks)
+    return blocks if are_levels else [block]
 
 
 def _join_across_blanks(blocks: list[Block], kinds: str) -> Iterator[Block]:

@@ -70,10 +70,17 @@ def write(path: PathLike, levels: Iterable[Level]) -> None:
             board_of(level)
     data = ("\n".join(format_sok(collection)).lstrip("\n") + "\n").encode(errors="replace")
     target = os.path.realpath(path)
+    if os.path.exists(path) and not os.path.isfile(path):
+        # A pipe or a device is written to, not replaced.
+        with open(path, "wb") as stream:
+            stream.write(data)
+        return
     draft = f"{target}.{os.urandom(4).hex()}.part"
     try:
         with open(draft, "xb") as file:
             file.write(data)
+        if os.path.exists(target):
+            os.chmod(draft, os.stat(target).st_mode)
         os.replace(draft, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None

@@ -193,7 +193,7 @@ def _as_text(text: str) -> list[str]:
 
     def is_risky(line: str) -> bool:
         return bool(
-            kind_of(line.expandtabs()) not in "TB"
+            kind_of(line.expandtabs()) not in "TBH"
             or line.startswith((";", ">", "::", "<"))
             or _key(line)
             or _MOVES.fullmatch(line)

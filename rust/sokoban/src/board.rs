@@ -152,12 +152,13 @@ impl<const N: usize> Board<N> {
 
     #[inline(always)]
     pub fn shift(&self, squares: &Bits<N>, direction: Direction) -> Bits<N> {
-        let stride = self.frame.stride as isize;
+        // Neither step changes the stride, but they show the compiler its sign.
+        let stride = (self.frame.stride as isize & 0xFF).max(1);
         match direction {
             Direction::Left => squares.shifted(-1),
             Direction::Right => squares.shifted(1),
-            Direction::Up => squares.shifted(-(stride & 0xFF).max(1)),
-            Direction::Down => squares.shifted((stride & 0xFF).max(1)),
+            Direction::Up => squares.shifted(-stride),
+            Direction::Down => squares.shifted(stride),
         }
     }
 
@@ -342,5 +343,65 @@ impl<const N: usize> Board<N> {
             (boxes, player) = (boxes.moved(from, self.next(from, direction)), from);
         }
         moves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn plain_reach<const N: usize>(board: &Board<N>, position: &Position<N>) -> Vec<Square> {
+        let (mut found, mut stack) = (BTreeSet::new(), vec![position.player]);
+        while let Some(square) = stack.pop() {
+            if board.floor.has(square) && !position.boxes.has(square) && found.insert(square) {
+                stack.extend(Direction::ALL.map(|direction| board.next(square, direction)));
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    fn play_at_random<const N: usize>(width: usize, height: usize) {
+        let mut random = fastrand::Rng::with_seed(N as u64);
+        let mut played = 0;
+        for _ in 0..20 {
+            let (mut board, inner) = Board::<N>::open_room(width, height);
+            assert!(board.frame.fits(N));
+            let mut some =
+                |squares: Bits<N>| squares.into_iter().filter(|_| random.u8(..5) == 0).collect();
+            let walls: Bits<N> = some(inner);
+            let boxes = some(inner - walls);
+            board.floor -= walls;
+            let mut position = board.position(boxes, board.start.player);
+            for _ in 0..60 {
+                let direction = Direction::ALL[random.usize(..4)];
+                let pulls = random.bool();
+                let movers = if pulls {
+                    board.pullable(&position, direction)
+                } else {
+                    board.pushable(&position, direction)
+                };
+                let Some(from) = random.choice(Vec::from_iter(movers)) else { continue };
+                position = if pulls {
+                    board.pull(&position, from, direction)
+                } else {
+                    board.after(&position, from, board.next(from, direction), from)
+                };
+                assert!(position.boxes.within(&board.floor) && position.boxes.len() == boxes.len());
+                assert_eq!(Vec::from_iter(position.reach), plain_reach(&board, &position));
+                played += 1;
+            }
+        }
+        assert!(played > 300);
+    }
+
+    #[test]
+    fn the_reach_after_a_move_is_that_of_a_plain_walk_at_every_size() {
+        play_at_random::<2>(10, 9);
+        play_at_random::<5>(17, 15);
+        play_at_random::<16>(62, 14);
+        play_at_random::<48>(63, 20);
+        play_at_random::<256>(126, 30);
     }
 }

@@ -19,12 +19,13 @@ use crate::search::stepwise::{AStar, StepwiseIda};
 use crate::search::work::{Findings, Halt, Objective, Tally, Work, count_pushes};
 use crate::techniques::{Technique, Techniques};
 
-/// What a search takes without asking the system what there is, which costs more than an easy level.
+/// What a search takes without asking the system, which costs more than an easy level.
 const SMALL_MEMORY: u64 = 16 << 20;
 pub const DEFAULT_MEMORY: u64 = 2_000_000_000;
 const FIRST_SLICE: u64 = 20_000;
-/// Levels with fewer placements of their boxes get a bidirectional search, and get it first.
+/// Levels with fewer placements of their boxes get a bidirectional search too.
 const BIDIRECTIONAL_PLACEMENTS: f64 = 1e15;
+/// With fewer still, it has its first nodes before anything else is set up.
 const TINY_PLACEMENTS: f64 = 1e7;
 const TINY_NODES: u64 = 100_000;
 /// The most placements that a database may cover when its size is left to us.
@@ -71,11 +72,9 @@ pub fn solve(level: &Level, options: &Options, job: &Job) -> Outcome {
         tally = with_board!(level, search, options, job, &findings);
     }
     // Some searches cannot do without a technique, and then its cuts are the bound's.
-    tally
-        .cuts
-        .iter_mut()
-        .zip(options.techniques.enabled)
-        .for_each(|(cuts, on)| *cuts *= u64::from(on));
+    for (cuts, enabled) in tally.cuts.iter_mut().zip(options.techniques.enabled) {
+        *cuts *= u64::from(enabled);
+    }
     let (optimal, lower) = (findings.is_optimal(), findings.lower());
     let status = match lower {
         DEAD => Status::Unsolvable,

@@ -83,18 +83,18 @@ pub struct Distances {
 
 impl Distances {
     pub fn bytes<const N: usize>(board: &Board<N>, lone: &LoneBox) -> usize {
-        (lone.sides.spots + 1) * board.goals.len() * size_of::<u16>()
+        lone.sides.spots * board.goals.len() * size_of::<u16>()
     }
 
     pub fn new<const N: usize>(board: &Board<N>, lone: LoneBox, job: &Job) -> Result<Self, Stop> {
         let goals: Vec<_> = board.goals.into_iter().collect();
         let (spots, count) = (lone.sides.spots, goals.len());
-        let mut costs = Costs { table: vec![0; (spots + 1) * count], goals: count };
+        let mut costs = Costs { table: vec![0; spots * count], goals: count };
         // A cache line's worth of columns at a time.
         for (block, goals) in goals.chunks(32).enumerate() {
             job.check()?;
             let columns: Vec<_> = goals.iter().map(|&goal| lone.distances_to([goal])).collect();
-            for (spot, row) in costs.table.chunks_mut(count).take(spots).enumerate() {
+            for (spot, row) in costs.table.chunks_mut(count).enumerate() {
                 row[32 * block..].iter_mut().zip(&columns).for_each(|(cost, c)| *cost = c[spot]);
             }
         }
@@ -112,7 +112,7 @@ impl Distances {
 
         let prices: Vec<_> = matching.goal_prices().collect();
         let mut heights = Vec::with_capacity(spots);
-        for (spot, row) in costs.table.chunks_mut(count).take(spots).enumerate() {
+        for (spot, row) in costs.table.chunks_mut(count).enumerate() {
             if spot % 256 == 255 {
                 job.check()?;
             }

@@ -12,7 +12,7 @@ pub const NEVER: u16 = u16::MAX;
 const NOBODY: u16 = u16::MAX;
 const FAR: i32 = i32::MAX / 2;
 
-/// A cost for every spot and goal. A last row of zeros stands for a box that is left out.
+/// A cost for every spot and goal.
 pub struct Costs {
     pub table: Vec<u16>,
     pub goals: usize,
@@ -22,10 +22,6 @@ impl Costs {
     #[inline]
     pub fn row(&self, spot: Spot) -> &[u16] {
         &self.table[spot as usize * self.goals..][..self.goals]
-    }
-
-    pub fn absent(&self) -> Spot {
-        (self.table.len() / self.goals - 1) as Spot
     }
 }
 
@@ -70,12 +66,7 @@ impl Matching {
         if spots.all(|spot| self.add(costs, spot, paths)) { self.cost() } else { DEAD }
     }
 
-    /// Fills the free goals with stand-ins, which a repair needs.
-    pub fn pad(&mut self, costs: &Costs) {
-        self.pairs.iter_mut().for_each(|pair| pair.spot = pair.spot.or(Some(costs.absent())));
-    }
-
-    /// Becomes the padded matching `parent` with one box moved, and returns the cost.
+    /// Becomes the full matching `parent` with one box moved, and returns the cost.
     pub fn repair(
         &mut self,
         parent: &Self,

@@ -208,7 +208,7 @@ impl<const N: usize> Engine for AStar<'_, N> {
 }
 
 /// A node on the current path, with the children that are still to be tried.
-struct Level<const N: usize> {
+struct Ply<const N: usize> {
     cost: u64,
     slide: Option<Slide>,
     children: Vec<Child<N>>,
@@ -220,7 +220,7 @@ pub struct StepwiseIda<'a, const N: usize> {
     expander: Expander<'a, N>,
     /// The least cost at which this iteration has met each position.
     table: Table<N, u64>,
-    path: Vec<Level<N>>,
+    path: Vec<Ply<N>>,
     /// Only lower total costs are searched.
     ceiling: u64,
     /// The least total cost that was cut off.
@@ -270,7 +270,7 @@ impl<'a, const N: usize> StepwiseIda<'a, N> {
                 self.enter(child.key, Some(child.slide), cost, work)?;
                 continue;
             }
-            let slides = self.path.iter().filter_map(|level| level.slide).chain([child.slide]);
+            let slides = self.path.iter().filter_map(|ply| ply.slide).chain([child.slide]);
             let pushes: Vec<Push> =
                 slides.flat_map(|s| board.slide(s.from, s.to, s.direction)).collect();
             let solution = board.spell(&pushes);
@@ -281,12 +281,12 @@ impl<'a, const N: usize> StepwiseIda<'a, N> {
 
     /// The next child under the ceiling, with the cost of getting to it.
     fn next_child(&mut self) -> Option<(Child<N>, u64)> {
-        while let Some(level) = self.path.last_mut() {
-            match level.children.pop() {
-                Some(child) if level.cost + child.cost + child.left < self.ceiling => {
-                    return Some((child, level.cost + child.cost));
+        while let Some(ply) = self.path.last_mut() {
+            match ply.children.pop() {
+                Some(child) if ply.cost + child.cost + child.left < self.ceiling => {
+                    return Some((child, ply.cost + child.cost));
                 }
-                Some(child) => self.beyond = self.beyond.min(level.cost + child.cost + child.left),
+                Some(child) => self.beyond = self.beyond.min(ply.cost + child.cost + child.left),
                 None => drop(self.path.pop()),
             }
         }
@@ -316,7 +316,7 @@ impl<'a, const N: usize> StepwiseIda<'a, N> {
         if techniques.has(Technique::MoveOrdering) {
             children.sort_by_key(|child| Reverse(child.cost + child.left));
         }
-        self.path.push(Level { cost, slide, children });
+        self.path.push(Ply { cost, slide, children });
         Ok(())
     }
 }

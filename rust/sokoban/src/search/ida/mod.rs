@@ -80,10 +80,10 @@ struct Arrival {
 pub struct Ida<'a, const N: usize> {
     problem: &'a Problem<'a, N>,
     pub style: Style,
-    pub packing: Option<Packing>,
-    pub random: fastrand::Rng,
-    pub path: Vec<Push>,
-    pub patterns: Patterns<N>,
+    packing: Option<Packing>,
+    random: fastrand::Rng,
+    path: Vec<Push>,
+    patterns: Patterns<N>,
     proofs: Table<N, Penalty<N>>,
     /// Failures that rest on the guesses of this pass.
     guesses: Table<N, Penalty<N>>,
@@ -235,10 +235,9 @@ impl<'a, const N: usize> Ida<'a, N> {
             ),
             None => problem.match_boxes(position, matching, &mut self.paths, work)?,
         };
-        matching.pad(&problem.distances.waste);
         if waste <= budget {
-            let sealed = position.boxes.len() == problem.distances.goals.len()
-                && arrival.is_some_and(|arrival| problem.seals_goals(&position.boxes, arrival.to));
+            let sealed =
+                arrival.is_some_and(|arrival| problem.seals_goals(&position.boxes, arrival.to));
             work.cut(Technique::Freeze, usize::from(sealed));
             return Ok(sealed.then(|| Failure::proved(position.boxes, DEAD)));
         }
