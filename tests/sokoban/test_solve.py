@@ -110,11 +110,12 @@ def test_boards_of_every_size_give_the_same_answer(side, optimize):
         )
 
 
-def test_a_thousand_boxes_on_a_hundred_squares_a_side():
-    rows = ["#" + "-$." * 32 + "--#", "#98-#", "#98-#"] * 32
+@pytest.mark.parametrize(("unit", "pushes"), [("-$.", 1024), ("-$-.", 1536)])
+def test_a_thousand_boxes_on_a_hundred_squares_a_side(unit, pushes):
+    rows = ["#" + unit * (96 // len(unit)) + "--#", "#98-#", "#98-#"] * 32
     level = Level.parse("|".join(["100#", "#@97-#", *rows, "#98-#", "100#"]))
-    result = sokoban.solve(level, "pushes")
-    assert (len(level.boxes), result.pushes, result.optimal) == (1024, 1024, True)
+    result = sokoban.solve(level, "pushes", limit=Limit(nodes=200_000), threads=1)
+    assert (result.pushes, result.optimal) == (pushes, True)
 
 
 @pytest.mark.parametrize("name", NAMES)

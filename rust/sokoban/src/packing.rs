@@ -12,6 +12,9 @@ use crate::level::Direction;
 use crate::problem::Problem;
 use crate::search::work::{Halt, Work};
 
+/// A plan is only advice, so it takes no more than this many nodes times words of a board.
+const PLAN_EFFORT: u64 = 10_000_000;
+
 #[derive(Clone, Copy)]
 pub struct Target {
     pub goal: Square,
@@ -40,6 +43,7 @@ impl Packing {
         });
         let (mut full, mut sinks) = (board.goals, Bits::EMPTY);
         let (mut order, mut player) = (Vec::new(), None);
+        let give_up_at = work.tally.generated + PLAN_EFFORT / N as u64;
         'goals: while !left.is_empty() {
             if sinks.is_empty() {
                 // Where some boxes start on goals, the other starts have to serve again.
@@ -51,6 +55,9 @@ impl Packing {
             };
             for allowance in [0, 2, 4, 8, DEAD - 1] {
                 for (index, &goal) in left.iter().enumerate() {
+                    if work.tally.generated > give_up_at {
+                        break;
+                    }
                     work.check_if_slow()?;
                     for region in regions
                         .iter()

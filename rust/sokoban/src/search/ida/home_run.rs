@@ -14,6 +14,9 @@ use crate::problem::Problem;
 use crate::search::work::{Halt, Work};
 use crate::techniques::Technique;
 
+/// The most nodes, times words of a board, after which one look for a home run tries no more boxes.
+const LOOK_EFFORT: u64 = 100_000;
+
 /// A box at the end of some pushes.
 #[derive(Clone, Copy)]
 struct Run<const N: usize> {
@@ -165,10 +168,14 @@ impl<const N: usize> Ida<'_, N> {
             .targets
             .iter()
             .map(|target| (Some(target.goal), most.min(target.waste + style.detour)));
+        let give_up_at = work.tally.generated + LOOK_EFFORT / N as u64;
         for target in in_order.filter(|_| !style.relaxed).chain(style.relaxed.then_some((None, 0)))
         {
             work.check_if_slow()?;
             for &from in &movers {
+                if work.tally.generated > give_up_at {
+                    return Ok(None);
+                }
                 if let Some(run) =
                     self.home_runs.find(problem, position, from, target, &mut self.path, work)?
                 {

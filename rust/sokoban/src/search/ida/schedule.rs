@@ -126,6 +126,10 @@ impl<'a, const N: usize> Schedule<'a, N> {
             follows_conflicts: random.bool(),
             noise: random.u32(..=30),
         };
+        if self.restarts == 1 {
+            // A level that is large but easy needs no guessing, and has its optimum at once.
+            self.ida.style = Style::default();
+        }
         let most = work.findings.longest_wanted().saturating_sub(self.problem.distances.base);
         let nodes = RESTART_NODES * self.problem.distances.goals.len() as u64 * luby(self.restarts);
         match work.capped(nodes, |work| self.deepen(most, work)) {
