@@ -11,6 +11,8 @@ _BLANKS = frozenset("_.xX")
 _TOKEN = re.compile(r"""[^\s,;|/\[\](){}"'│║]+""")
 _RULE = re.compile(r"[\s+\-=|:─-╿]*")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+# Most boards are one line like this, and need none of the care that others do.
+_PLAIN = re.compile(r"(?:[0-9]{1,5}[ ,\t]+){5,}[0-9]{1,5}")
 _ROW_BREAK = re.compile(r"[;/|]")
 _ARRAY_CALL = re.compile(r"^\s*(?:\w+\.)?array(?=\()|,\s*dtype=\w+")
 # Spreadsheets and numpy.savetxt write whole numbers with decimals.
@@ -68,6 +70,8 @@ def split_digits(rows: list[list[str]]) -> list[list[str]]:
 
 def rows_of(text: str, first_line: int = 1) -> Rows:
     """One row means that the text does not show the board's shape."""
+    if _PLAIN.fullmatch(text):
+        return [list(map(int, text.replace(",", " ").split()))]
     text = _ARRAY_CALL.sub("", text.removeprefix("\ufeff"))
     lines = [
         (number, line) for number, line in enumerate(text.splitlines(), first_line) if tokens(line)

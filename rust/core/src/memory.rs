@@ -124,6 +124,24 @@ impl<T: Pod> Buffer<T> {
         Ok(Self { map, len, item: std::marker::PhantomData })
     }
 
+    /// For memory that will all be used. Threads that met on a fresh huge page would each clear it.
+    pub fn committed(len: usize, job: &Job) -> Result<Self> {
+        const PAGE_BYTES: usize = 4 << 10;
+        const HUGE_PAGE_BYTES: usize = 2 << 20;
+        let mut buffer = Self::zeroed(len)?;
+        let (head, rest) = (buffer.map.as_ptr().align_offset(HUGE_PAGE_BYTES), &mut buffer.map[..]);
+        job.for_each(
+            rest[head.min(len * size_of::<T>())..].chunks_mut(HUGE_PAGE_BYTES),
+            |pages| {
+                std::hint::black_box(pages)
+                    .iter_mut()
+                    .step_by(PAGE_BYTES)
+                    .for_each(|byte| *byte = 0);
+            },
+        )?;
+        Ok(buffer)
+    }
+
     /// Hides the items past `len`. Their memory is kept until the buffer is dropped.
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);

@@ -51,6 +51,7 @@ pub struct TableFile {
 impl Deref for TableFile {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         &self.storage.bytes()[self.payload_start..]
     }
@@ -68,6 +69,7 @@ impl Storage {
         Ok(Self::Mapped { map, file, stamp })
     }
 
+    #[inline]
     fn bytes(&self) -> &[u8] {
         match self {
             Self::Owned(buffer) => buffer,

@@ -1,14 +1,16 @@
 //! Threads that belong to one call. There is no pool, so nothing outlives a call or breaks in a fork.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
 
 use crate::job::TICK;
 use crate::{Job, Limit, Stop};
 
 const STACK_BYTES: usize = 8 << 20;
+const SPIN: Duration = Duration::from_micros(500);
 
 /// Starts up to `count` threads, as many as the system allows, and says how many that was.
 fn spawn<'scope>(
@@ -36,6 +38,12 @@ impl Job {
             let work = &work;
             spawn(scope, workers - 1, move |index| drop(sender.send(work(index + 1))));
             let mut results = vec![work(0)];
+            // The others are usually about to finish, and sleeping would cost more than they take.
+            let waiting = Instant::now();
+            while results.len() < workers && waiting.elapsed() < SPIN {
+                results.extend(receiver.try_recv());
+                thread::yield_now();
+            }
             loop {
                 match receiver.recv_timeout(TICK / 5) {
                     Ok(result) => results.push(result),
@@ -82,6 +90,31 @@ impl Job {
             .flatten()
             .min_by_key(|failure| failure.0)
             .map_or(Ok(()), |failure| Err(failure.1))
+    }
+
+    /// As [`Self::for_each`], for passes that return to the same memory. Each thread has its own
+    /// run of the tasks, and then helps from the far end of another's, so most data stays in one cache.
+    pub fn for_each_nearby<T: Send>(
+        &self,
+        tasks: impl Iterator<Item = T>,
+        work: impl Fn(T) + Sync,
+    ) -> Result<(), Stop> {
+        let mut tasks: VecDeque<T> = tasks.collect();
+        let (count, workers) = (tasks.len(), self.threads().min(tasks.len()).max(1));
+        let runs: Vec<_> = (0..workers)
+            .rev()
+            .map(|worker| Mutex::new(tasks.split_off(count * worker / workers)))
+            .collect();
+        let verdicts = self.parallel(workers, |worker| {
+            let own = || runs[worker].lock().unwrap().pop_front();
+            let others = || runs.iter().find_map(|run| run.lock().unwrap().pop_back());
+            while let Some(task) = own().or_else(others) {
+                self.check()?;
+                work(task);
+            }
+            Ok(())
+        });
+        verdicts.into_iter().collect()
     }
 
     /// Solves inputs `0..count` side by side. Each gets the job's whole limit, except for memory,

@@ -41,7 +41,8 @@ fn each_task_runs_once() {
     let sum = AtomicUsize::new(0);
     let add = |task| _ = sum.fetch_add(task, Relaxed);
     Job::new(Limit::default(), 4).for_each(1..1001, add).unwrap();
-    assert_eq!(sum.into_inner(), 500_500);
+    Job::new(Limit::default(), 3).for_each_nearby(1..1001, add).unwrap();
+    assert_eq!(sum.into_inner(), 2 * 500_500);
 }
 
 #[test]

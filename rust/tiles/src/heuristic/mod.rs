@@ -152,10 +152,17 @@ impl Plan {
     }
 
     pub(crate) fn memos(&self, boards: &[u16]) -> Result<Vec<Memo>> {
-        let mut memos =
-            Vec::with_capacity(boards.len() / self.puzzle.grid.cells() * self.terms.len());
-        for homes in boards.chunks(self.puzzle.grid.cells()) {
-            memos.extend(self.terms.iter().map(|term| term.memo(homes)));
+        let each = boards.chunks(self.puzzle.grid.cells());
+        let mut memos = vec![0; each.len() * self.terms.len()];
+        for (index, term) in self.terms.iter().enumerate() {
+            let slots = memos.iter_mut().skip(index).step_by(self.terms.len());
+            if let Term::Table(lookup) = term {
+                let values =
+                    lookup.table.values_of(each.clone().map(|homes| lookup.placement(homes)));
+                slots.zip(values).for_each(|(memo, value)| *memo = value.into());
+            } else {
+                slots.zip(each.clone()).for_each(|(memo, homes)| *memo = term.memo(homes));
+            }
         }
         self.call_functions(boards, &mut memos)?;
         Ok(memos)

@@ -7,18 +7,22 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u64x4};
-use mossa_core::memory::Buffer;
+use mossa_core::memory::{Buffer, prefetch};
 use mossa_core::{Error, Job, Result};
 
 use super::encode::Encoder;
-use super::graph::{Band, Graph};
+use super::graph::{Band, Edge, Graph};
 use super::lanes::{self, Pair, Shifts, load, store};
-use super::sets::Rows;
+use super::sets::{self, Rows};
 use super::table::{TRAILER_ROOM, write_trailer};
 use super::{Encoding, FACTORIAL, Kind, Spec};
 
-/// Bits of one band's sets, in bytes: enough to be worth a task, little enough to share out evenly.
-const BAND_BYTES: usize = 128 << 10;
+/// Bands are few, since threads pay to meet between them, but none may hold up an interrupt.
+const BANDS_A_THREAD: usize = 32;
+const MOST_BAND_BYTES: usize = 1 << 20;
+
+/// How far ahead rows are fetched.
+const PREFETCHED_PAIRS: usize = 64;
 
 /// The payload of a table's file.
 pub fn build(spec: &Spec, level: Level, job: &Job) -> Result<Buffer<u8>> {
@@ -42,7 +46,9 @@ fn build_as(
     job.begin(format!("building a {tiles}-tile table"), None);
     let rows = Rows::shared(spec.grid, tiles, spec.kind, job)?;
     let shifts = Shifts::new(tiles, spec.grid.width - 1);
-    let sets_per_band = (BAND_BYTES / size_of::<Pair>() / pairs).clamp(1, 1024);
+    let sets_per_band = (sets::count(spec.grid.cells(), tiles) / BANDS_A_THREAD / job.threads())
+        .min(MOST_BAND_BYTES / size_of::<Pair>() / pairs)
+        .clamp(1, 4096);
     let graph = Graph::new(spec, &rows, &shifts, sets_per_band, job)?;
 
     let row_count = graph.bands.last().map_or(0, |band| band.rows.end);
@@ -51,7 +57,7 @@ fn build_as(
         Some((row_count * FACTORIAL[tiles]) as u64),
     );
     let plane_row_bytes = encoding.bits() * pairs * size_of::<Pair>();
-    let mut payload = Buffer::<u8>::zeroed(row_count * plane_row_bytes + TRAILER_ROOM)?;
+    let mut payload = Buffer::<u8>::committed(row_count * plane_row_bytes + TRAILER_ROOM, job)?;
     let planes = bytemuck::cast_slice_mut(&mut payload[..row_count * plane_row_bytes]);
     let histogram =
         Search { spec, encoding, graph: &graph, shifts: &shifts, pairs }.run(planes, level, job)?;
@@ -107,7 +113,7 @@ impl Search<'_> {
     fn run(&self, planes: &mut [Pair], level: Level, job: &Job) -> Result<Vec<u64>> {
         let half = |size: usize| -> Result<Half> {
             Ok(Half {
-                reached: Buffer::zeroed(size * self.pairs)?,
+                reached: Buffer::committed(size * self.pairs, job)?,
                 activity: vec![Activity::default(); size],
             })
         };
@@ -137,7 +143,7 @@ impl Search<'_> {
                     planes,
                 });
             let (entries, news) = (AtomicU64::new(0), AtomicBool::new(false));
-            job.for_each(shares, |mut share| {
+            job.for_each_nearby(shares, |mut share| {
                 let found =
                     dispatch!(level, simd => self.advance(simd, &mut share, &source, depth));
                 if let Some(found) = found {
@@ -170,24 +176,33 @@ impl Search<'_> {
         let nodes = &band.halves[depth % 2];
         let mut pulled = vec![Pair::default(); pairs];
         let mut found = None;
-        for (index, node) in nodes.iter().enumerate() {
-            if share.activity[index].full {
-                continue;
+        // The edges with news, listed first so that their rows can be fetched ahead of their use.
+        let mut pulls = Vec::with_capacity(band.edges.len());
+        for (index, node) in
+            nodes.iter().enumerate().filter(|(index, _)| !share.activity[*index].full)
+        {
+            let edges = &band.edges[node.edges.start as usize..node.edges.end as usize];
+            pulls.extend(
+                edges
+                    .iter()
+                    .filter(|edge| source.activity[edge.slot()].news_at == depth as u16)
+                    .map(|&edge| (index, edge)),
+            );
+        }
+        let source_row = |edge: Edge| &source_bits[edge.slot() * pairs..][..pairs];
+        let mut ahead = pulls.iter().skip(PREFETCHED_PAIRS.div_ceil(pairs));
+        let planes = || {
+            (0..self.encoding.bits()).filter(|plane| self.encoding.code(depth) >> plane & 1 == 1)
+        };
+        for pulls in pulls.chunk_by(|a, b| a.0 == b.0) {
+            let (index, node) = (pulls[0].0, &nodes[pulls[0].0]);
+            let row = &mut share.planes[node.row as usize * self.encoding.bits() * pairs..];
+            if pairs <= PREFETCHED_PAIRS {
+                planes().for_each(|plane| prefetch_all(&row[plane * pairs..][..pairs]));
             }
-            let mut any_news = false;
-            for edge in &band.edges[node.edges.start as usize..node.edges.end as usize] {
-                if source.activity[edge.slot()].news_at == depth as u16 {
-                    self.shifts.add_shifted(
-                        simd,
-                        edge.shift(),
-                        &source_bits[edge.slot() * pairs..][..pairs],
-                        &mut pulled,
-                    );
-                    any_news = true;
-                }
-            }
-            if !any_news {
-                continue;
+            for &(_, edge) in pulls {
+                ahead.next().inspect(|&&(_, edge)| prefetch_all(source_row(edge)));
+                self.shifts.add_shifted(simd, edge.shift(), source_row(edge), &mut pulled);
             }
             let (gained, full) =
                 absorb(simd, &mut share.reached[index * pairs..][..pairs], &mut pulled);
@@ -214,10 +229,7 @@ impl Search<'_> {
                     &source_bits[(band.rows.start + index) * pairs..][..pairs],
                 );
             }
-            let row = &mut share.planes[node.row as usize * self.encoding.bits() * pairs..];
-            for plane in (0..self.encoding.bits())
-                .filter(|plane| self.encoding.code(depth) >> plane & 1 == 1)
-            {
+            for plane in planes() {
                 self.shifts.add_shifted(
                     simd,
                     Shifts::NONE,
@@ -229,6 +241,11 @@ impl Search<'_> {
         }
         found
     }
+}
+
+#[inline(always)]
+fn prefetch_all(row: &[Pair]) {
+    row.iter().step_by(2).for_each(|pair| prefetch(pair));
 }
 
 /// Adds `pulled` to `reached` and leaves in it only what was new. Says whether anything was, and

@@ -66,7 +66,7 @@ impl<'a> Encoder<'a> {
         let tasks = bands
             .iter()
             .zip(pieces(payload, bands.iter().map(|band| band.rows.len() * plane_row_bytes)));
-        job.for_each(tasks, |(band, memory)| {
+        job.for_each_nearby(tasks, |(band, memory)| {
             let sum =
                 dispatch!(level, simd => self.encode_band(simd, band, memory, plane_row_bytes));
             decoded_sum.fetch_add(sum, Relaxed);

@@ -13,9 +13,16 @@ pub type Places = [u8; MAX_TILES];
 
 #[inline]
 pub fn rank(places: &[u8]) -> usize {
-    let smaller_after =
-        |tile: usize| places[..tile].iter().filter(|&&place| place > places[tile]).count();
-    (1..places.len()).map(|tile| smaller_after(tile) * FACTORIAL[tile]).sum()
+    // All tiles at once, in a shape that compiles to a few vector instructions for each.
+    let (mut all, mut smaller_after) = ([u8::MAX; 16], [0u8; 16]);
+    all[..places.len()].copy_from_slice(places);
+    for (smaller, &place) in places.iter().enumerate() {
+        for tile in 0..16u8 {
+            smaller_after[usize::from(tile)] +=
+                u8::from((tile > smaller as u8) & (all[usize::from(tile)] < place));
+        }
+    }
+    FACTORIAL.iter().zip(smaller_after).map(|(size, count)| size * usize::from(count)).sum()
 }
 
 /// The reading position of each of `tiles` tiles.

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use mossa_core::memory::Buffer;
+use mossa_core::memory::{Buffer, prefetch};
 use mossa_core::table_file::TableFile;
 use mossa_core::{Cache, Error, Job, Result};
 
 use super::orders::{self, FACTORIAL, Places};
 use super::sets::{self, Floor, Rows, Set, members};
-use super::{Spec, build};
+use super::{MAX_CELLS, Spec, build};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -84,6 +84,8 @@ pub struct Table {
     pub(crate) row_bytes: usize,
     row_count: usize,
     floor: Floor,
+    /// For each tile and cell.
+    distances: Vec<[u8; MAX_CELLS]>,
     histogram: Vec<u64>,
     file: TableFile,
 }
@@ -138,6 +140,11 @@ impl Table {
         }
         Ok(Self {
             floor: Floor::new(spec.grid),
+            distances: spec
+                .homes
+                .iter()
+                .map(|&home| std::array::from_fn(|cell| spec.grid.distance(home, cell) as u8))
+                .collect(),
             spec,
             encoding,
             rows,
@@ -171,42 +178,60 @@ impl Table {
         (cells.iter().map(|&cell| 1 << cell).sum(), orders::rank(cells))
     }
 
-    pub(crate) fn stored(&self, placement: &Placement) -> u32 {
+    /// The entry's byte, and its first bit there.
+    fn locate(&self, placement: &Placement) -> (&u8, usize) {
         let (set, order) = self.coordinates(placement);
         let rank = sets::rank(set);
         let row = self.rows.as_ref().map_or(rank, |rows| rows.row(rank, placement.blank));
         let bit = order * self.encoding.bits();
-        u32::from(self.file[row * self.row_bytes + bit / 8]) >> (bit % 8)
-            & ((1 << self.encoding.bits()) - 1)
+        (&self.file[row * self.row_bytes + bit / 8], bit % 8)
+    }
+
+    fn read(&self, (&byte, bit): (&u8, usize)) -> u32 {
+        u32::from(byte) >> bit & ((1 << self.encoding.bits()) - 1)
+    }
+
+    pub(crate) fn stored(&self, placement: &Placement) -> u32 {
+        self.read(self.locate(placement))
     }
 
     pub(crate) fn value(&self, placement: &Placement) -> u32 {
+        self.decode(self.stored(placement), placement)
+    }
+
+    /// As [`Self::value`] for each, with the waits for memory overlapped.
+    pub(crate) fn values_of(
+        &self,
+        placements: impl Iterator<Item = Placement>,
+    ) -> impl Iterator<Item = u32> {
+        let located = placements.map(|placement| (self.locate(&placement), placement));
+        let located: Vec<_> = located.inspect(|&((byte, _), _)| prefetch(byte)).collect();
+        located.into_iter().map(|(entry, placement)| self.decode(self.read(entry), &placement))
+    }
+
+    fn decode(&self, stored: u32, placement: &Placement) -> u32 {
         match self.encoding {
-            Encoding::Byte => self.stored(placement),
+            Encoding::Byte => stored,
             Encoding::Step => self.walk_home(*placement),
-            Encoding::Excess => {
-                let distance =
-                    |(&home, cell)| self.spec.grid.distance(home, usize::from(cell)) as u32;
-                2 * self.stored(placement)
-                    + self.spec.homes.iter().zip(placement.cells).map(distance).sum::<u32>()
-            }
+            Encoding::Excess => 2 * stored + self.manhattan(placement),
         }
+    }
+
+    fn manhattan(&self, placement: &Placement) -> u32 {
+        self.distances
+            .iter()
+            .zip(placement.cells)
+            .map(|(from, cell)| u32::from(from[usize::from(cell) % MAX_CELLS]))
+            .sum()
     }
 
     /// One bit gives only differences, so the value itself is the number of steps down to the goal.
     fn walk_home(&self, mut placement: Placement) -> u32 {
         let (grid, tiles) = (self.spec.grid, self.spec.tiles());
-        let odd = if self.spec.kind.is_additive() {
-            self.spec
-                .homes
-                .iter()
-                .zip(placement.cells)
-                .map(|(&home, cell)| grid.distance(home, cell.into()))
-                .sum()
-        } else {
-            grid.distance(placement.blank, self.spec.blank_home)
-        } as u32
-            % 2;
+        let odd = match self.spec.kind.is_additive() {
+            true => self.manhattan(&placement) % 2,
+            false => grid.distance(placement.blank, self.spec.blank_home) as u32 % 2,
+        };
         let mut value_mod_4 = 2 * self.stored(&placement) + odd;
         'steps: for steps in 0..self.histogram.len() as u32 {
             value_mod_4 = (value_mod_4 + 3) % 4;

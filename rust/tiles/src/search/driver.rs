@@ -43,14 +43,14 @@ pub struct Outcome {
     pub bound: u32,
     pub generated: u64,
     pub expanded: u64,
+    /// See [`Kernel::beyond`].
+    pub beyond: u64,
 }
 
 /// A kernel with its types hidden: the one dynamic call of a search.
 pub trait Engine: Send + Sync {
     /// Running out of the job's limit is an outcome too.
     fn search(&self, request: &Request, job: &Job) -> Result<Outcome>;
-
-    fn visits_in_move_order(&self) -> bool;
 }
 
 impl<K: Kernel> Engine for K {
@@ -63,10 +63,6 @@ impl<K: Kernel> Engine for K {
             Ok(()) | Err(Error::Stopped(Stop::Limit)) => Ok(search.outcome),
             Err(error) => Err(error),
         }
-    }
-
-    fn visits_in_move_order(&self) -> bool {
-        self.batch() == 1
     }
 }
 
@@ -81,6 +77,11 @@ impl<K: Kernel> Search<'_, K> {
     fn raise_bound(&mut self, at_least: u32) {
         let bound = &mut self.outcome.bound;
         *bound += at_least.min(u32::MAX - 2).saturating_sub(*bound).next_multiple_of(2);
+    }
+
+    fn record(&mut self, goal: &K::Node) {
+        (self.outcome.found, self.outcome.beyond) =
+            (Some(self.kernel.path(goal)), self.kernel.beyond(goal));
     }
 
     fn count(&mut self, work: &Work<K::Node>) {
@@ -139,7 +140,7 @@ impl<K: Kernel> Search<'_, K> {
             (walker.work.keep_below, walker.work.next_bound) = (u32::MAX, 0);
             let full = |work: &Work<K::Node>| work.fringe.len() >= most;
             if let Some(goal) = walker.walk(&mut starts, self.outcome.bound, full)? {
-                self.outcome.found = Some(self.kernel.path(&goal));
+                self.record(&goal);
                 return Ok(None);
             }
             let mut next = std::mem::take(&mut walker.work.fringe);
@@ -206,7 +207,7 @@ impl<K: Kernel> Search<'_, K> {
             self.raise_bound(next_bound.unwrap_or_default().max(bound + 1));
             cursor.lock().unwrap().begin(self.outcome.bound);
         }
-        self.outcome.found = within.or(ahead).map(|goal| self.kernel.path(&goal));
+        within.or(ahead).inspect(|goal| self.record(goal));
         verdict
     }
 }

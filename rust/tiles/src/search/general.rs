@@ -19,6 +19,8 @@ pub struct Node {
     memos: Vec<Memo>,
     path: Vec<Move>,
     estimate: u32,
+    /// Those of the node and its ancestors.
+    later_siblings: u64,
     state: u32,
     blank: usize,
     moves: u8,
@@ -27,8 +29,8 @@ pub struct Node {
 #[derive(Default)]
 pub struct Scratch {
     parents: Vec<Node>,
-    /// For each child: its parent, the move, and the blank's new cell.
-    children: Vec<(usize, Move, usize)>,
+    /// For each child: its parent, the move, the blank's new cell, and its later siblings.
+    children: Vec<(usize, Move, usize, u64)>,
     boards: Vec<u16>,
     memos: Vec<Memo>,
     values: Vec<u32>,
@@ -61,6 +63,7 @@ impl General {
         boards.clear();
         memos.clear();
         for (index, parent) in parents.iter_mut().enumerate() {
+            let first = children.len();
             let next = self.machine.next[parent.state as usize];
             for step in Move::ALL.into_iter().rev() {
                 if next[step as usize] == REFUSED || parent.moves >> step as u8 & 1 == 0 {
@@ -81,7 +84,7 @@ impl General {
                     boards.extend_from_slice(&parent.homes);
                 }
                 parent.homes.swap(from, to);
-                children.push((index, step, from));
+                children.push((index, step, from, (children.len() - first) as u64));
             }
             parent.moves = 0;
         }
@@ -115,6 +118,7 @@ impl Kernel for General {
             memos,
             path: vec![],
             estimate,
+            later_siblings: 0,
             state: blank as u32,
             blank,
             moves: ALL_MOVES,
@@ -127,6 +131,10 @@ impl Kernel for General {
 
     fn path(&self, node: &Node) -> (u32, Vec<Move>) {
         (node.path.len() as u32, node.path.clone())
+    }
+
+    fn beyond(&self, goal: &Node) -> u64 {
+        goal.later_siblings
     }
 
     fn node_bytes(&self) -> usize {
@@ -163,7 +171,7 @@ impl Kernel for General {
         self.generate(scratch)?;
         work.expanded += scratch.parents.len() as u64;
         work.generated += scratch.children.len() as u64;
-        for (&(parent, step, blank), memos) in
+        for (&(parent, step, blank, siblings), memos) in
             scratch.children.iter().zip(scratch.memos.chunks(self.plan.terms.len()))
         {
             let (parent, estimate) =
@@ -183,6 +191,7 @@ impl Kernel for General {
                 moves: ALL_MOVES,
                 ..scratch.spare.pop().unwrap_or_default()
             };
+            child.later_siblings = parent.later_siblings + siblings;
             refill(&mut child.homes, &parent.homes);
             refill(&mut child.memos, memos);
             refill(&mut child.path, &parent.path);

@@ -7,6 +7,51 @@ use crate::{Board, Move};
 /// The moves of a node that are still to be tried, a bit for each.
 pub const ALL_MOVES: u8 = 0b1111;
 
+/// The nodes that the fast kernels expand together, so that their waits overlap.
+pub const BATCH: usize = 32;
+
+/// The moves of a batch of parents, each parent's last move first. Listing them takes no branch.
+pub struct MoveList {
+    codes: [u8; 4 * BATCH + 4],
+    len: usize,
+}
+
+impl MoveList {
+    /// For each set of moves, a byte for each of them.
+    const SETS: [u32; 16] = {
+        let (mut lists, mut moves) = ([0; 16], 1);
+        while moves < 16 {
+            let last = usize::ilog2(moves);
+            lists[moves] = lists[moves ^ 1 << last] << 8 | last;
+            moves += 1;
+        }
+        lists
+    };
+
+    pub fn new() -> Self {
+        Self { codes: [0; _], len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, parent: usize, moves: u8) {
+        let codes = Self::SETS[usize::from(moves) % 16] + parent as u32 * 0x0404_0404;
+        self.codes[self.len % (4 * BATCH)..][..4].copy_from_slice(&codes.to_le_bytes());
+        self.len += moves.count_ones() as usize;
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Each parent and move.
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.codes[..self.len]
+            .iter()
+            .map(|&code| (usize::from(code / 4) % BATCH, usize::from(code % 4)))
+    }
+}
+
 /// One thread's part of an iteration.
 pub struct Work<N> {
     pub stack: Vec<N>,
@@ -26,7 +71,7 @@ pub trait Kernel: Send + Sync {
     where
         Self: 'a;
 
-    /// How many nodes a step likes to find on the stack. With 1, nodes are visited in move order.
+    /// How many nodes a step likes to find on the stack.
     fn batch(&self) -> usize;
 
     fn scratch(&self) -> Self::Scratch<'_>;
@@ -37,6 +82,12 @@ pub trait Kernel: Send + Sync {
 
     /// The node's depth, and as many of its first moves as it remembers.
     fn path(&self, node: &Self::Node) -> (u32, Vec<Move>);
+
+    /// For a goal: the nodes made that a search of one node at a time, in move order, would never
+    /// have come to. Leaving them out gives the published counts. 0 if the kernel keeps no order.
+    fn beyond(&self, _goal: &Self::Node) -> u64 {
+        0
+    }
 
     /// Memory that a node takes.
     fn node_bytes(&self) -> usize {

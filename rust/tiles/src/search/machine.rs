@@ -10,6 +10,7 @@
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
+use fearless_simd::{prelude::*, u32x4};
 use mossa_core::memory::Buffer;
 use mossa_core::{Cache, Job, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -208,6 +209,13 @@ impl Machine {
             }));
         }
         Ok(Self { next })
+    }
+
+    /// A bit for each move that is not refused.
+    #[inline(always)]
+    pub(super) fn legal_moves<S: Simd>(&self, simd: S, state: u32) -> u8 {
+        u32x4::from_slice(simd, &self.next[state as usize]).simd_eq(REFUSED).to_bitmask() as u8
+            ^ 0b1111
     }
 
     pub fn states(&self) -> usize {

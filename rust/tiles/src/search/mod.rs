@@ -50,7 +50,6 @@ impl Default for Options {
 
 pub struct Solver {
     plan: Arc<Plan>,
-    machine: Arc<Machine>,
     options: Options,
     manhattan: TileCosts,
     engine: Box<dyn Engine>,
@@ -104,7 +103,7 @@ impl Solver {
             || packed_engine(&plan, &machine, level).or_else(|| Shape::of(&plan).and_then(tables));
         let general = || boxed(General::new(plan.clone(), machine.clone(), options.weight));
         let engine = (options.weight == 1.0).then(special).flatten().unwrap_or_else(general);
-        Self { manhattan: TileCosts::manhattan(&plan.puzzle), plan, machine, options, engine }
+        Self { manhattan: TileCosts::manhattan(&plan.puzzle), plan, options, engine }
     }
 
     pub fn plan(&self) -> &Plan {
@@ -142,10 +141,6 @@ impl Solver {
             .found
             .map(|(length, moves)| self.complete(board, length, moves, job))
             .transpose()?;
-        let unreached = moves
-            .as_ref()
-            .filter(|_| fringe_bytes == 0 && self.engine.visits_in_move_order())
-            .map_or(0, |moves| self.later_siblings(board, moves));
         Ok(Solution {
             status: if moves.as_ref().is_some_and(|moves| self.is_within(moves, outcome.bound)) {
                 Status::Solved
@@ -158,7 +153,7 @@ impl Solver {
                 0
             }),
             moves,
-            generated: outcome.generated - unreached,
+            generated: outcome.generated - if fringe_bytes == 0 { outcome.beyond } else { 0 },
             expanded: outcome.expanded,
             seconds: job.seconds(),
         })
@@ -191,19 +186,5 @@ impl Solver {
             moves.extend(outcome.found.expect("a search with no limit ends at a goal").1);
         }
         Ok(moves)
-    }
-
-    /// Kernels make all of a node's children at once. The usual count leaves out those that the
-    /// search never came to, because it ended below an earlier one.
-    fn later_siblings(&self, board: &Board, moves: &[Move]) -> u64 {
-        let (mut state, mut count) = (board.blank, 0);
-        for &step in moves {
-            let Some(next) = self.machine.next.get(state) else { break };
-            count +=
-                next[step as usize + 1..].iter().filter(|&&next| next != machine::REFUSED).count()
-                    as u64;
-            state = next[step as usize] as usize;
-        }
-        count
     }
 }

@@ -1,27 +1,22 @@
 //! The kernel for one simple heuristic on up to 16 cells: the board is a word, four bits a cell.
 //!
-//! All children are written to the stack, which grows only past those that fit the bound, so the
-//! loop has no branch that the processor could mispredict.
+//! It expands a batch of nodes together, with no branch that the processor could mispredict. The
+//! stack stays in move order, so the goal that it returns is the one that plain IDA* would find.
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use mossa_core::Result;
 
-use super::kernel::{ALL_MOVES, Kernel, Work};
-use super::machine::{Machine, REFUSED};
+use super::kernel::{ALL_MOVES, BATCH, Kernel, MoveList, Work};
+use super::machine::Machine;
 use crate::heuristic::{LinearConflict, Memo, Plan, Slide, TileCosts, WalkingDistance};
 use crate::{Board, Move};
 
 pub const MOST_CELLS: usize = 16;
-const PATH_MOVES: u16 = 32;
-/// Slots that a step may fill above the nodes that it was given.
-const ROOM: usize = 64;
+const PATH_MOVES: u32 = 32;
 
 pub trait Estimator: Send + Sync + 'static {
-    /// Whether it is quicker to update for a move that is not legal than to ask first.
-    const TAKES_ANY_SLIDE: bool = false;
-
     fn updated(&self, memo: Memo, board: u64, slide: Slide) -> Memo;
 
     #[inline(always)]
@@ -46,8 +41,6 @@ impl CostTable {
 }
 
 impl Estimator for CostTable {
-    const TAKES_ANY_SLIDE: bool = true;
-
     #[inline(always)]
     fn updated(&self, memo: Memo, _: u64, Slide { home, from, to }: Slide) -> Memo {
         memo.wrapping_add(self.0[home][to].into()).wrapping_sub(self.0[home][from].into())
@@ -80,9 +73,11 @@ pub struct Node {
     /// The first moves, the first lowest.
     path: u64,
     state: u32,
-    depth: u16,
-    blank: u8,
-    moves: u8,
+    /// See [`Kernel::beyond`].
+    beyond: u32,
+    depth: u32,
+    blank: u16,
+    moves: u16,
 }
 
 pub struct Packed<E> {
@@ -98,85 +93,101 @@ fn pack(homes: impl DoubleEndedIterator<Item = u64>) -> u64 {
 
 impl<E: Estimator> Packed<E> {
     #[inline(always)]
-    fn run<const KEEPS_FRINGE: bool>(
+    fn run<S: Simd>(
         &self,
+        simd: S,
         work: &mut Work<Node>,
+        parents: &mut [Node; BATCH],
         bound: u32,
         most: u64,
     ) -> Option<Node> {
         let (grid, blank_home) = (self.plan.puzzle.grid, self.plan.puzzle.blank_home());
         let goal = pack(0..grid.cells() as u64);
         let offsets = Move::ALL.map(|step| grid.offset(step));
-        let (mut top, mut generated, mut expanded) = (work.stack.len(), 0, 0);
-        work.stack.resize(top + ROOM, Node::default());
-        let (stack, states) = (&mut work.stack[..], &self.machine.next[..]);
-        while top > 0 && top + 4 < stack.len() && generated < most {
-            top -= 1;
-            let node = stack[top];
-            if node.board == goal {
-                work.generated += generated;
-                work.expanded += expanded;
-                return Some(node);
-            }
-            let (next, to) = (&states[node.state as usize], usize::from(node.blank) % 16);
-            let slack = bound as i32 - i32::from(node.depth) - 1;
-            let path_unit = 1u64.unbounded_shl(2 * u32::from(node.depth));
-            let (slots, mut kept, mut cut) = (&mut stack[top..top + 4], 0, 0);
-            for step in (0..4).rev() {
-                let legal = (next[step] != REFUSED) & (node.moves >> step & 1 == 1);
-                if !E::TAKES_ANY_SLIDE && !legal {
-                    continue;
+        let (mut top, end) = (work.stack.len(), work.generated + most);
+        while top > 0 && work.generated < end {
+            let mut base =
+                top.saturating_sub(BATCH.min((end - work.generated).div_ceil(4) as usize));
+            // A goal waits until all that comes before it has been searched.
+            if let Some(at) = work.stack[base..top].iter().rposition(|node| node.board == goal) {
+                base += at + 1;
+                if base == top {
+                    return Some(work.stack[top - 1]);
                 }
+            }
+            let count = top - base;
+            parents[..count].copy_from_slice(&work.stack[base..top]);
+            let mut moves = MoveList::new();
+            for (index, parent) in parents[..count].iter().enumerate() {
+                moves
+                    .push(index, parent.moves as u8 & self.machine.legal_moves(simd, parent.state));
+            }
+            if work.stack.len() < base + 4 * BATCH {
+                work.stack.resize(base + 5 * BATCH, Node::default());
+            }
+            let (slots, mut kept) = (&mut work.stack[base..base + 4 * BATCH], 0);
+            let (states, mut fitting) = (&self.machine.next[..], [false; 4 * BATCH]);
+            for (made, (index, step)) in moves.iter().enumerate() {
+                let parent = &parents[index];
+                let to = usize::from(parent.blank) % 16;
                 let from = to.wrapping_add(offsets[step]) % 16;
-                let home = home_at(node.board, from);
+                let home = home_at(parent.board, from);
                 let swap = (home ^ blank_home) as u64;
-                let board = node.board ^ swap << (4 * from) ^ swap << (4 * to);
-                let memo = self.estimator.updated(node.memo, board, Slide { home, from, to });
-                let fits = self.estimator.value(memo) as i32 <= slack;
-                let path = node.path + path_unit * step as u64;
-                slots[kept % 4] = Node {
+                let board = parent.board ^ swap << (4 * from) ^ swap << (4 * to);
+                let memo = self.estimator.updated(parent.memo, board, Slide { home, from, to });
+                slots[kept % (4 * BATCH)] = Node {
                     board,
                     memo,
-                    path,
-                    state: next[step],
-                    depth: node.depth + 1,
-                    blank: from as u8,
-                    moves: ALL_MOVES,
+                    path: parent.path | (step as u64).unbounded_shl(2 * parent.depth),
+                    state: states[parent.state as usize][step],
+                    beyond: parent.beyond.wrapping_add(made as u32),
+                    depth: parent.depth + 1,
+                    blank: from as u16,
+                    moves: ALL_MOVES.into(),
                 };
-                kept += usize::from(legal & fits);
-                cut |= u8::from(legal & !fits) << step;
-                generated += u64::from(legal);
+                let fits = self.estimator.value(memo) + parent.depth < bound;
+                fitting[made % (4 * BATCH)] = fits;
+                kept += usize::from(fits);
             }
-            top += kept;
-            expanded += 1;
-            if KEEPS_FRINGE && self.estimator.value(node.memo) < work.keep_below && cut != 0 {
-                work.fringe.push(Node { moves: cut, ..node });
+            if work.keep_below > 0 {
+                let mut cut = [0; BATCH];
+                for ((index, step), &fits) in moves.iter().zip(&fitting) {
+                    cut[index] |= u16::from(!fits) << step;
+                }
+                for (parent, moves) in parents.iter().zip(cut) {
+                    if moves != 0 && self.estimator.value(parent.memo) < work.keep_below {
+                        work.fringe.push(Node { moves, ..*parent });
+                    }
+                }
             }
+            top = base + kept;
+            work.generated += moves.len() as u64;
+            work.expanded += count as u64;
         }
         work.stack.truncate(top);
-        work.generated += generated;
-        work.expanded += expanded;
         None
     }
 }
 
 impl<E: Estimator> Kernel for Packed<E> {
     type Node = Node;
-    type Scratch<'a> = ();
+    type Scratch<'a> = [Node; BATCH];
 
     fn batch(&self) -> usize {
-        1
+        BATCH
     }
 
-    fn scratch(&self) {}
+    fn scratch(&self) -> [Node; BATCH] {
+        [Node::default(); BATCH]
+    }
 
     fn root(&self, board: &Board) -> Result<Node> {
         Ok(Node {
             board: pack(board.homes.iter().map(|&home| home.into())),
             memo: self.plan.terms[0].memo(&board.homes),
             state: board.blank as u32,
-            blank: board.blank as u8,
-            moves: ALL_MOVES,
+            blank: board.blank as u16,
+            moves: ALL_MOVES.into(),
             ..Node::default()
         })
     }
@@ -187,23 +198,24 @@ impl<E: Estimator> Kernel for Packed<E> {
 
     fn path(&self, node: &Node) -> (u32, Vec<Move>) {
         (
-            node.depth.into(),
+            node.depth,
             (0..node.depth.min(PATH_MOVES))
                 .map(|at| Move::from_bits(node.path >> (2 * at)))
                 .collect(),
         )
     }
 
+    fn beyond(&self, goal: &Node) -> u64 {
+        goal.beyond.into()
+    }
+
     fn step(
         &self,
         work: &mut Work<Node>,
-        _: &mut (),
+        parents: &mut [Node; BATCH],
         bound: u32,
         most: u64,
     ) -> Result<Option<Node>> {
-        Ok(dispatch!(self.level, _ => match work.keep_below {
-            0 => self.run::<false>(work, bound, most),
-            _ => self.run::<true>(work, bound, most),
-        }))
+        Ok(dispatch!(self.level, simd => self.run(simd, work, parents, bound, most)))
     }
 }

@@ -7,19 +7,18 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u32x4};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use mossa_core::Result;
 use mossa_core::memory::prefetch;
 
-use super::kernel::{ALL_MOVES, Kernel, Work};
+use super::kernel::{ALL_MOVES, BATCH, Kernel, MoveList, Work};
 use super::layout::{Layout, Shape, Sums};
-use super::machine::{Machine, REFUSED};
+use super::machine::Machine;
 use crate::pdb::{Encoding, Lookup, Rows, SplitRank, step_value};
 use crate::puzzle::is_identity;
 use crate::{Board, Grid, Move};
 
 const PATH_WORDS: usize = 3;
-const BATCH: usize = 32;
 /// Room for four children of each parent, and for any index that a byte can hold.
 const CHILDREN: usize = 256;
 
@@ -116,18 +115,14 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
         children: &mut [Child<M>; CHILDREN],
         bound: u32,
     ) -> usize {
-        let (mut codes, mut count) = ([0u8; CHILDREN + 4], 0);
+        let mut moves = MoveList::new();
         for (index, parent) in parents.iter_mut().enumerate() {
-            let next = u32x4::from_slice(simd, &self.machine.next[parent.state as usize]);
-            parent.moves &= !next.simd_eq(REFUSED).to_bitmask() as u8;
-            let moves = if u32::from(parent.depth) < bound { parent.moves } else { 0 };
-            let listed = MOVE_LISTS[usize::from(moves) % 16] + index as u32 * 0x0404_0404;
-            codes[count % CHILDREN..][..4].copy_from_slice(&listed.to_le_bytes());
-            count += moves.count_ones() as usize;
+            parent.moves &= self.machine.legal_moves(simd, parent.state);
+            moves.push(index, if u32::from(parent.depth) < bound { parent.moves } else { 0 });
         }
         let (layout, offsets) = (&self.layout, Move::ALL.map(|step| self.grid.offset(step)));
-        for (child, &code) in children.iter_mut().zip(&codes[..count]) {
-            let (parent, step) = (&parents[usize::from(code / 4)], usize::from(code % 4));
+        for (child, (index, step)) in children.iter_mut().zip(moves.iter()) {
+            let parent = &parents[index];
             let to = usize::from(parent.blank) % C;
             let from = to.wrapping_add(offsets[step]) % C;
             let home = usize::from(parent.homes[from]) % C;
@@ -144,10 +139,10 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
             .store_slice(&mut child.sums);
             child.orders = orders;
             (child.parent, child.step, child.home, child.from, child.to) =
-                (code / 4, step as u8, home as u8, from as u8, to as u8);
+                (index as u8, step as u8, home as u8, from as u8, to as u8);
             child.allowed = (bound - u32::from(parent.depth) - 1) as u8;
         }
-        count
+        moves.len()
     }
 
     #[inline(always)]
@@ -283,17 +278,6 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
         None
     }
 }
-
-/// For each set of moves, a byte for each of them, the last move first.
-const MOVE_LISTS: [u32; 16] = {
-    let (mut lists, mut moves) = ([0; 16], 1);
-    while moves < 16 {
-        let last = usize::ilog2(moves);
-        lists[moves] = lists[moves ^ 1 << last] << 8 | last;
-        moves += 1;
-    }
-    lists
-};
 
 #[inline(always)]
 fn vector<S: Simd>(simd: S, sums: &Sums) -> u8x16<S> {
