@@ -275,16 +275,9 @@ def four(options):
     if options.clausecker:
         peer, expanded = clausecker(options, boards)
         assert expanded == sum(int(row["published_expanded_6666_zero_aware"]) for row in rows)
-    for name in ("6-6-6-6", "catalogue"):
-        solve = partial(tiles.solve, heuristic=tiles.heuristic(TWENTY_FOUR, name), threads=1)
-        solve(TWENTY_FOUR.scramble(9, seed=1))
-        results, seconds = timed(lambda solve=solve: [solve(board) for board in boards])
-        show(
-            f"boards 25, 32, 38 and 40, {name}",
-            seconds,
-            peer,
-            f"{nodes(checked(results, rows)):,} nodes",
-        )
+    sixes = tiles.heuristic(TWENTY_FOUR, "6-6-6-6")
+    results, seconds = timed(partial(tiles.solve_many, boards, sixes, threads=1))
+    show("boards 25, 32, 38 and 40", seconds, peer, f"{nodes(checked(results, rows)):,} nodes")
 
 
 class Recorder(Executor):
@@ -306,8 +299,7 @@ def threads(options):
     """One whole iteration, so that luck in the last one plays no part."""
     row = rows_of(options, "korf_felner50.tsv")[0]
     (board,), limit = boards_of([row]), Limit(depth=int(row["optimal_length"]) - 2)
-    solve = partial(tiles.solve, board, tiles.heuristic(TWENTY_FOUR, "catalogue"), limit=limit)
-    solve(limit=Limit(nodes=1))
+    solve = partial(tiles.solve, board, tiles.heuristic(TWENTY_FOUR, "6-6-6-6"), limit=limit)
     one, two = (best(partial(solve, threads=count), repeat=2) for count in (1, 2))
     show("one 24-puzzle on two threads", two, note=f"{one / two:.2f}× one")
     recorder = Recorder()
@@ -320,20 +312,32 @@ def threads(options):
 
 
 @job
+def catalogue(_):
+    """Whole iterations of random boards."""
+    sixes, boards = (
+        tiles.heuristic(TWENTY_FOUR, "6-6-6-6"),
+        map(TWENTY_FOUR.random, range(100, 106)),
+    )
+    probes = tiles.solve_many(boards, sixes, limit=Limit(nodes=3 * 10**7), threads=1)
+    for name in ("6-6-6-6", "catalogue"):
+        solve = partial(tiles.solve, heuristic=tiles.heuristic(TWENTY_FOUR, name), threads=1)
+        results = [solve(probe.board, limit=Limit(depth=probe.lower_bound)) for probe in probes]
+        seconds = sum(result.stats.seconds for result in results)
+        show(f"six boards to a fixed bound, {name}", seconds, note=f"{nodes(results):,} nodes")
+
+
+@job
 def easiest(options):
     """The boards that took the fewest nodes in the literature, and an estimate for all fifty."""
-    column = "published_expanded_catalogue_zero_aware"
+    column = "published_expanded_6666_zero_aware"
     rows = sorted(rows_of(options, "korf_felner50.tsv"), key=lambda row: int(row[column]))
     deep = sorted(
         rows_of(options, "deepcubea_24.tsv"), key=lambda row: int(row["published_generated"])
     )
-    results, seconds = timed(
-        partial(tiles.solve_many, boards_of(deep[:100]), "catalogue", threads=1)
-    )
+    tiles.heuristic(TWENTY_FOUR, "6-6-6-6")
+    results, seconds = timed(partial(tiles.solve_many, boards_of(deep[:100]), "6-6-6-6", threads=1))
     show("DeepCubeA's 100 easiest", seconds, note=f"{nodes(checked(results, deep[:100])):,} nodes")
-    results, seconds = timed(
-        partial(tiles.solve_many, boards_of(rows[:15]), "catalogue", threads=1)
-    )
+    results, seconds = timed(partial(tiles.solve_many, boards_of(rows[:15]), "6-6-6-6", threads=1))
     share = sum(int(row[column]) for row in rows[:15]) / sum(int(row[column]) for row in rows)
     note = f"{nodes(checked(results, rows[:15])):,} nodes; all 50 in about {seconds / share / 3600:.1f} h"
     show("Korf and Felner's 15 easiest", seconds, note=note)

@@ -11,8 +11,8 @@ from mossa.tiles._settings import Settings, solver_for
 
 _PROBE_NODES = 5_000_000
 # Each two moves between the bound and the truth cost about ten times the nodes. Tables win back
-# some four of those factors, and the quick solution is itself too long by a little.
-_WIDEST_GAP = 24
+# some three of those factors, and the quick solution is itself too long by a little.
+_WIDEST_GAP = 16
 
 
 class TooHardError(LimitError):

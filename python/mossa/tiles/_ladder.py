@@ -52,20 +52,20 @@ class _Ladder:
 
     @cached_property
     def rungs(self) -> list[_Rung]:
-        rungs = [self.first]
-        for rung in map(_Rung, growing(self.first.heuristic.puzzle)):
-            if memory_to_build(rung.heuristic) <= _MOST_BYTES and rung.work > rungs[-1].work:
-                # A rung that is nearly as dear as the next is not worth stopping on.
-                if rung.work < _LEAST_GROWTH * rungs[-1].work:
-                    rungs.pop()
-                rungs.append(rung)
-        return rungs
+        rungs: list[_Rung] = []
+        for heuristic in reversed(list(growing(self.first.heuristic.puzzle))):
+            rung = _Rung(heuristic)
+            # A rung that is nearly as dear as the next is not worth stopping on.
+            worthwhile = not rungs or _LEAST_GROWTH * rung.work <= rungs[0].work
+            if worthwhile and memory_to_build(heuristic) <= _MOST_BYTES:
+                rungs.insert(0, rung)
+        return [self.first, *rungs]
 
     def above(
         self, rung: _Rung, memory: int | None, seconds: float | None
     ) -> tuple[_Rung, int] | None:
         """The best rung that is cached, or else the next, and its cost. It must fit the limits."""
-        higher = self.rungs[self.rungs.index(rung) + 1 :]
+        higher = [other for other in self.rungs if other.work > rung.work]
         spare = min(math.inf if memory is None else memory, spare_memory()) if higher else 0
         choice = None
         for candidate in higher:
@@ -123,5 +123,5 @@ class Climb:
         step = ladder.above(self._rung, call.limit.memory, call.settings()[0])
         self._next, cost = step or (None, UNLIMITED)
         self.budget = cost - ladder.spent if step else UNLIMITED
-        if self._rung is ladder.rung and (step or self._rung is ladder.rungs[-1]):
+        if self._rung is ladder.rung and (step or self._rung.work == ladder.rungs[-1].work):
             ladder.worth, ladder.tables_seen = cost, count_in_use()

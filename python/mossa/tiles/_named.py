@@ -12,6 +12,7 @@ from mossa._progress import ProgressOption
 from mossa.tiles._heuristic import Heuristic, maximum
 from mossa.tiles._pdb import memory_to_build, recipe
 from mossa.tiles._puzzle import Puzzle
+from mossa.tiles._settings import Settings, solver_for
 from mossa.tiles._simple import LinearConflict, Manhattan, Misplaced, WalkingDistance
 
 _SIMPLE: dict[str, Callable[[Puzzle], Heuristic]] = {
@@ -28,16 +29,18 @@ _PARTITIONS = {
     (4, 4, "7-8"): [".AAA AAAA BBBB BBBB"],
     # Korf and Felner (2002).
     (5, 5, "6-6-6-6"): [".ABBB AABBB AAACC DDDCC DDDCC"],
-    # Two of Clausecker and Reinefeld's (2019). More of them save nodes, but no time.
+    # Four of Clausecker and Reinefeld's (2019). More of them save nodes, but no time.
     (5, 5, "catalogue"): [
         ".ABBB AABBB AAACC DDDCC DDDCC",
+        ".AABB AABBB AABCC DDDCC DDDCC",
+        ".ABBB AABBB ACCDD ACCDD ACCDD",
         ".AABB AACCB AACCB DDDCB DDDCB",
     ],
 }
 _OTHER_NAMES = ("fringe", "corner", "auto")
 _SIZES = re.compile(r"\d{1,2}(-\d{1,2})+")
 _AUTO_BYTES = 1_000_000_000
-_MOST_AUTO_TILES = 8
+_AUTO_TILES = range(3, 9)
 
 
 def heuristic(
@@ -63,7 +66,7 @@ def heuristic(
     with Call(limit, threads, progress) as call:
         budget = call.limit.memory if memory is None else parse_bytes(memory)
         chosen = named(puzzle, name, zero_aware, reflect, budget)
-        chosen._plan(call)
+        solver_for(chosen, Settings(chosen), call)
     return chosen
 
 
@@ -105,27 +108,17 @@ def growing(
     puzzle: Puzzle, zero_aware: bool | None = None, reflect: bool = True
 ) -> Iterator[Heuristic]:
     """Partitions for any board, each with larger tables than the last."""
-    tiles = puzzle.cells - 1
     if puzzle.cells > core.MAX_TABLE_CELLS or 1 in (puzzle.width, puzzle.height):
         return
-    known = {
-        max(map(int, name.split("-"))): name
-        for *size, name in _PARTITIONS
-        if size == [puzzle.width, puzzle.height] and _SIZES.fullmatch(name)
-    }
-    for count in sorted(
-        {-(-tiles // most) for most in range(3, _MOST_AUTO_TILES + 1)}
-        | {-(-tiles // most) for most in known},
-        reverse=True,
-    ):
-        if count > 1:
-            sizes = [(tiles + part) // count for part in range(count)]
-            for name in [name for name in known.values() if name.count("-") + 1 == count] or [
-                "-".join(map(str, sizes))
-            ]:
-                yield named(puzzle, name, zero_aware, reflect)
-    if (puzzle.width, puzzle.height, "catalogue") in _PARTITIONS:
-        yield named(puzzle, "catalogue", zero_aware, reflect)
+    tiles, known = puzzle.cells - 1, list(filter(_SIZES.fullmatch, _own_names(puzzle)))
+    for count in sorted({-(-tiles // most) for most in _AUTO_TILES} - {1}, reverse=True):
+        even = "-".join(str((tiles + part) // count) for part in range(count))
+        for name in [name for name in known if name.count("-") + 1 == count] or [even]:
+            yield named(puzzle, name, zero_aware, reflect)
+
+
+def _own_names(puzzle: Puzzle) -> list[str]:
+    return [name for *size, name in _PARTITIONS if size == [puzzle.width, puzzle.height]]
 
 
 def _with_mirrors(heuristics: list[Heuristic], reflect: bool) -> Heuristic:
@@ -150,7 +143,7 @@ def _partitions(puzzle: Puzzle, key: str, name: str) -> list[list[list[int]]]:
         names = [
             *_SIMPLE,
             *_OTHER_NAMES,
-            *(name for *size, name in _PARTITIONS if size == [puzzle.width, puzzle.height]),
+            *_own_names(puzzle),
         ]
         hint = "".join(f" did you mean {near!r}?" for near in get_close_matches(key, names, 1, 0.5))
         raise ValueError(
@@ -158,7 +151,7 @@ def _partitions(puzzle: Puzzle, key: str, name: str) -> list[list[list[int]]]:
         )
     sizes = [int(size) for size in key.split("-")]
     if sum(sizes) != puzzle.cells - 1:
-        known = [name for *size, name in _PARTITIONS if size == [puzzle.width, puzzle.height]]
+        known = _own_names(puzzle)
         raise ValueError(
             f"{name!r} is a partition of {sum(sizes)} tiles, but {puzzle!r} has "
             f"{puzzle.cells - 1}; try {' or '.join(map(repr, known or ['auto']))}"

@@ -9,19 +9,21 @@ Rows = list[list[int]]
 
 _BLANKS = frozenset("_.xX")
 _TOKEN = re.compile(r"""[^\s,;|/\[\](){}"'│║]+""")
-_RULE = re.compile(r"[\s+\-=|:─-╿]*")
+_RULE = re.compile(r"[\s+\-=|:─-╿]*|\s*```\w*\s*")
+# A spreadsheet's error in the first cell must not make a comment of the whole board.
+_COMMENT = re.compile(r"#(?!(?:DIV/0|VALUE|REF|NUM|NULL)!|N/A|NAME\?).*")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 # Most boards are one line like this, and need none of the care that others do.
 _PLAIN = re.compile(r"(?:[0-9]{1,5}[ ,\t]+){5,}[0-9]{1,5}")
 _ROW_BREAK = re.compile(r"[;/|]")
 _ARRAY_CALL = re.compile(r"^\s*(?:\w+\.)?array(?=\()|,\s*dtype=\w+")
 # Spreadsheets and numpy.savetxt write whole numbers with decimals.
-_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:\.[0-9]{1,30}(?:[eE]\+?0?[0-9])?)?")
+_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:\.[0-9]{1,30})?(?:[eE]\+?0?[0-9])?")
 
 
 def tokens(line: str) -> list[str]:
     """The words of a line, less its comment. A ruled line has none."""
-    line = line.partition("#")[0]
+    line = _COMMENT.sub("", line)
     return [] if _RULE.fullmatch(line) else _TOKEN.findall(line)
 
 
@@ -86,7 +88,7 @@ def rows_of(text: str, first_line: int = 1) -> Rows:
     elif len(lines) == 1:
         number, line = lines[0]
         pieces = [
-            (number, piece) for piece in _ROW_BREAK.split(line.partition("#")[0]) if tokens(piece)
+            (number, piece) for piece in _ROW_BREAK.split(_COMMENT.sub("", line)) if tokens(piece)
         ]
     else:
         pieces = lines

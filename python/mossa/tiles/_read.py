@@ -72,7 +72,7 @@ def _table_rows(
     try:
         for fields in reader:
             number = start + reader.line_num
-            if not _parse.tokens(" ".join(fields)) or fields[0].startswith("#"):
+            if not _parse.tokens(" ".join(fields)):
                 continue
             row = dict(zip(names, fields, strict=False))
             if column >= len(fields):

@@ -24,7 +24,8 @@ class Settings:
 def solver_for(heuristic: Heuristic, settings: Settings, call: Call) -> core.Solver:
     plan = heuristic._plan(call)
     key = (settings.weight, settings.textbook, settings.heuristic is None)
-    if key not in heuristic._compiled:
+    solver: core.Solver | None = heuristic._compiled.get(key)
+    if solver is None:
         tables = tables_of(heuristic)
         textbook = settings.textbook
         if textbook is None:
@@ -33,8 +34,7 @@ def solver_for(heuristic: Heuristic, settings: Settings, call: Call) -> core.Sol
         effort = 0 if textbook or is_first_rung else _pruning_effort(heuristic)
         folder = cache.folder() if tables and all(table.cached for table in tables) else None
         options = (settings.weight, heuristic.admissible, textbook)
-        heuristic._compiled[key] = core.Solver(plan, options, (effort, folder), call)
-    solver: core.Solver = heuristic._compiled[key]
+        solver = heuristic._compiled[key] = core.Solver(plan, options, (effort, folder), call)
     return solver
 
 
@@ -45,4 +45,4 @@ def _pruning_effort(heuristic: Heuristic) -> int:
         return 10_000
     if sum(table._spec.size()[0] for table in tables_of(heuristic)) < 2e7:
         return 100_000
-    return 1_000_000 if cells <= 16 else 10_000_000
+    return 1_000_000 if cells <= 16 else 30_000_000

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from numbers import Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mossa import cache
@@ -139,7 +140,7 @@ def _settings(
             "optimal=False chooses its own method; use weight= to go faster with a heuristic"
         )
     if isinstance(heuristic, str):
-        heuristic = named(boards[0].puzzle, heuristic) if boards else None
+        heuristic = _kept(boards[0].puzzle, heuristic, cache.folder()) if boards else None
     if heuristic is not None:
         if not isinstance(heuristic, Heuristic):
             raise TypeError(
@@ -148,6 +149,12 @@ def _settings(
         for board in boards:
             check_same(board.puzzle, heuristic.puzzle, "the heuristic")
     return Settings(heuristic, float(weight), textbook, optimal)
+
+
+@lru_cache(maxsize=2)
+def _kept(puzzle: Puzzle, name: str, folder: Path) -> Heuristic:
+    """So that a loop which names its heuristic does not load the tables for each board."""
+    return named(puzzle, name)
 
 
 def _solve_all(

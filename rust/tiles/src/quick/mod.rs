@@ -116,7 +116,8 @@ impl Shortener<'_> {
         width: usize,
         backwards: bool,
     ) -> Result<bool, Stop> {
-        self.job.check()?;
+        // Setting a beam up takes as long as this many nodes.
+        self.job.spend(window.grid.cells().pow(2) as u64 / 2)?;
         let start = self.moves.len() - window.length;
         let directed = |moves: Vec<Move>| if backwards { reversed(&moves) } else { moves };
         let old = directed(self.moves[start..].to_vec());

@@ -21,6 +21,7 @@ pub const REFUSED: u32 = u32::MAX;
 /// Nothing but a move and its reverse is redundant below this length.
 const SHORTEST_DUPLICATE: usize = 6;
 const MOST_CELLS: usize = 256;
+const BYTES_A_SEQUENCE: u64 = 24;
 
 /// Moves, two bits each, the first highest, under a leading one. So shorter sequences are smaller.
 type Sequence = u64;
@@ -59,7 +60,7 @@ impl Machine {
         }
     }
 
-    /// The best machine that comparing about this many sequences gives.
+    /// The best machine that comparing about this many sequences gives, or as many as fit.
     pub fn with_effort(
         grid: Grid,
         sequences: u64,
@@ -67,12 +68,13 @@ impl Machine {
         job: &Job,
     ) -> Result<Self> {
         let plain = Self::plain(grid);
+        let sequences =
+            if sequences > 0 { sequences.min(job.memory_allowed() / BYTES_A_SEQUENCE) } else { 0 };
         let longest = plain.longest_within(grid, sequences);
         if longest < SHORTEST_DUPLICATE || grid.cells() > MOST_CELLS {
             return Ok(plain);
         }
         let build = || {
-            job.require_memory("the machine that prunes moves", 24.0 * sequences as f64)?;
             let next = Self::new(grid, longest, job)?.next;
             let mut bytes = Buffer::zeroed(size_of_val(&next[..]))?;
             bytes
