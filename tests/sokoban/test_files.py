@@ -46,6 +46,7 @@ def each_row(text, form):
         f"### A title ###\n{PLAIN}\n------",
         f"#1\n{PLAIN}\n# a remark",
         f"##########\n\n{PLAIN}\n\n##########",
+        f"###############\n# Puzzles, by B. #\n###############\n\n{PLAIN}",
         "2-4#|3#2-#|#@$-.#|6#|",
         "2-4#|\n3#--#\n#@$-.#|2(3(#))",
     ],
@@ -94,7 +95,8 @@ def test_frozen_boxes_on_goals_may_close_the_wall():
 
 
 @pytest.mark.parametrize(
-    "row", ["#@$$#", "# $.#", "#@$", " @$. ", "x@$.x", "#@$.# start here", "#@$.#\n  .\n#   #"]
+    "row",
+    ["#@$$#", "# $.#", "# * #", "#@$", " @$. ", "x@$.x", "#@$.# start here", "#@$.#\n  .\n#   #"],
 )
 @pytest.mark.parametrize("between", ["\n\n", "\n; next\n", "\n\nNext\n\n", "\n#2\n"])
 def test_a_bad_level_keeps_its_place_and_hides_no_other(row, between):

@@ -10,7 +10,9 @@ from mossa.sokoban._rows import Line, read_board
 _SYMBOLS = re.compile(r"[-_ \xa0#W@+$*.pPbB0-9(|)]*")
 _FLOOR = "-_ \xa0|"
 _PLAYER = re.compile(r"[@+pP]")
-_PIECE = re.compile(r"[@+$.pPb]")
+_PIECE = re.compile(r"[@+$*.pPbB]")
+_SURE_PIECE = re.compile(r"[@+$*]")
+_OTHER_LETTER = re.compile(r"[^\W\d_WpPbB]")
 _LOOSE_PIECES = re.compile(r"[-_ .*]*[@$][-_ .*@$+]*")
 _ROW_LIKE = re.compile(r"^[#.]|#$|[@$]")
 _WORD = re.compile(r"[^\W\d_]{3}")
@@ -59,8 +61,11 @@ class Block:
 
     @property
     def is_picture(self) -> bool:
-        """Walls alone are a drawing or a rule, not an attempt at a level."""
-        return isinstance(self.board, str) and not any(_PIECE.search(r) for _, r in self.rows)
+        """Walls alone, or a frame around words, are a drawing and not an attempt at a level."""
+        if isinstance(self.board, Board):
+            return False
+        text = "".join(row for _, row in self.rows)
+        return not (_SURE_PIECE if _OTHER_LETTER.search(text) else _PIECE).search(text)
 
 
 def _block(rows: list[Line]) -> Block:
