@@ -114,7 +114,7 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
         }
         let pulls =
             Direction::ALL.map(|direction| board.shift(&pushes[direction as usize], direction));
-        let (table, frontiers, children) = Default::default();
+        let (table, (frontiers, children)) = (Table::roomy(), Default::default());
         Self {
             problem,
             potentials,

@@ -68,6 +68,11 @@ fn home(tag: u32, slots: usize) -> usize {
 }
 
 impl<const N: usize, V> Table<N, V> {
+    /// For a search that is likely to outgrow the first few sizes. It costs 32 kB from the start.
+    pub fn roomy() -> Self {
+        Self { entries: Vec::new(), slots: vec![0; FIRST_SLOTS << 6] }
+    }
+
     pub fn len(&self) -> u32 {
         self.entries.len() as u32
     }

@@ -114,10 +114,16 @@ impl<const N: usize> Ida<'_, N> {
         known: u32,
         work: &mut Work,
     ) -> Result<Option<Failure<N>>, Halt> {
-        let (style, length) = (self.style, self.path.len());
+        let (mut style, length, rewarded) = (self.style, self.path.len(), self.rewarded);
         let Some((from, run)) = self.find_home_run(position, packed, budget, work)? else {
             return Ok(None);
         };
+        // Packing a box again earns nothing, or the search could go round in circles for ever.
+        if packed.len() < rewarded {
+            style.bonus = 0;
+        } else if style.bonus > 0 {
+            self.rewarded = packed.len() + 1;
+        }
         let child = self.settle(run.position);
         let arrival =
             Arrival { from, to: run.square, player_before: position.player, jumped: false };
@@ -130,6 +136,7 @@ impl<const N: usize> Ida<'_, N> {
             allowed = failure.penalty.waste;
             if allowed > most {
                 self.path.truncate(length);
+                self.rewarded = rewarded;
                 if allowed > budget
                     && !failure.penalty.boxes.has(run.square)
                     && self.has(Technique::PatternSearch)

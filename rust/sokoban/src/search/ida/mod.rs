@@ -92,6 +92,8 @@ pub struct Ida<'a, const N: usize> {
     /// One for each node of the path.
     matchings: Vec<Matching>,
     depth: usize,
+    /// The most packed boxes that have earned a bonus on the path.
+    rewarded: usize,
     is_probing: bool,
     paths: Paths,
     slides: Vec<Slide>,
@@ -114,6 +116,7 @@ impl<'a, const N: usize> Ida<'a, N> {
             studied: Table::default(),
             matchings: Vec::new(),
             depth: 0,
+            rewarded: 0,
             is_probing: false,
             paths: Paths::default(),
             slides: Vec::new(),
@@ -136,7 +139,7 @@ impl<'a, const N: usize> Ida<'a, N> {
         let board = self.problem.board;
         self.path.clear();
         self.slides.clear();
-        self.depth = 0;
+        (self.depth, self.rewarded) = (0, 0);
         self.descend(&self.settle(board.start), None, budget, work)
     }
 

@@ -135,7 +135,9 @@ impl<'a, const N: usize> Schedule<'a, N> {
         match work.capped(nodes, |work| self.deepen(most, work)) {
             // Fewer pushes are no help where moves count.
             Err(Halt::Found) if work.findings.objective.counts_moves() => Err(Halt::Found),
-            Ok(()) | Err(Halt::Found | Halt::Paused) => work.generate().and(work.check()),
+            Ok(()) | Err(Halt::Found | Halt::Paused | Halt::Full) => {
+                work.generate().and(work.check())
+            }
             Err(halt) => Err(halt),
         }
     }
