@@ -17,6 +17,7 @@ from concurrent.futures import Executor, Future
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
+from unittest import mock
 
 import numpy as np
 
@@ -192,6 +193,10 @@ def classic(options):
     )
     for line, name in zip(str(table).splitlines(), ["", *names], strict=True):
         print(line, PUBLISHED.get(name, "") if name else "published", sep="  ")
+    plain = table["manhattan"]
+    results, seconds = timed(partial(tiles.solve_many, boards_of(rows), "fringe", threads=1))
+    note = f"{plain.generated / nodes(checked(results, rows)):.0f}× fewer nodes"
+    show("fringe, default search, against the first", seconds, plain.seconds, note)
 
 
 @job
@@ -302,13 +307,23 @@ def threads(options):
     solve = partial(tiles.solve, board, tiles.heuristic(TWENTY_FOUR, "6-6-6-6"), limit=limit)
     one, two = (best(partial(solve, threads=count), repeat=2) for count in (1, 2))
     show("one 24-puzzle on two threads", two, note=f"{one / two:.2f}× one")
-    recorder = Recorder()
-    solve(executor=recorder, threads=1)
-    show(
-        "  as an executor's tasks",
-        sum(recorder.seconds),
-        note=f"{len(recorder.seconds)} tasks, least {min(recorder.seconds):.3f} s",
+
+
+@job
+def tasks(_):
+    """The sizes of the tasks of a random board's iteration, cut up as a long one would be."""
+    board, sixes, recorder = (
+        TWENTY_FOUR.random(100),
+        tiles.heuristic(TWENTY_FOUR, "6-6-6-6"),
+        Recorder(),
     )
+    bound = tiles.solve(board, sixes, limit=Limit(nodes=10**8), threads=1).lower_bound
+    with mock.patch("mossa.tiles._spread._FEWEST_TASKS", 256):
+        tiles.solve(board, sixes, executor=recorder, limit=Limit(depth=bound), threads=1)
+    set_up = min(recorder.seconds)
+    work = [seconds - set_up for seconds in recorder.seconds[-256:]]
+    note = f"set-up {set_up * 1e3:.0f} ms each; the largest is {max(work) / sum(work):.1%} of all"
+    show("one iteration as 256 tasks", sum(work), note=note)
 
 
 @job

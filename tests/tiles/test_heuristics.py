@@ -77,8 +77,18 @@ def test_every_accepted_composition_is_sound_and_searches_exactly(puzzle, data):
 def test_named_heuristics_are_admissible_on_every_3x3_board(goal, name):
     h = tiles.heuristic(tiles.Puzzle(3, 3, goal), name)
     testing.check_admissible(h)
-    if h.consistent and name not in ("fringe", "corner"):
+    if h.consistent:
         testing.check_consistent(h)
+
+
+def test_a_walking_distance_too_large_for_a_table_of_transitions():
+    puzzle = tiles.Puzzle(4, 5)
+    h, boards = tiles.WalkingDistance(puzzle), tiles.scrambles(puzzle, 20, 40, seed=1)
+    testing.check_consistent(h, samples=10)
+    assert (h(boards) >= Manhattan(puzzle)(boards)).all()
+    incremental = tiles.solve_many(boards[:3], h, threads=1)
+    from_scratch = tiles.solve_many(boards[:3], tiles.custom(puzzle, h, admissible=True))
+    assert [r.stats.generated for r in incremental] == [r.stats.generated for r in from_scratch]
 
 
 def test_linear_conflict_does_not_count_pairs():
@@ -93,11 +103,25 @@ def test_a_reflection_is_the_value_of_the_transposed_board(board):
     mirrored = puzzle.board([image[tile] for tile in np.reshape(board.tiles, (4, 4)).T.ravel()])
     for h in (
         PatternDB.build(puzzle, [1, 2, 7]) + Manhattan(puzzle, [3, 4]),
+        tiles.detour(puzzle, "LLU", [1, 2, 15]),
         tiles.custom(puzzle, lambda b: b.tiles.index(2) + b.tiles[1]),
         tiles.custom(puzzle, lambda rows: rows[:, 1] + (rows == 2).argmax(1), batch=True),
     ):
         assert h.reflected()(board) == h(mirrored)
         assert h.reflected().reflected() == h
+
+
+@given(puzzles([(3, 3), (4, 2)]), st.data())
+def test_a_detour_is_the_other_goals_table_less_the_moves(puzzle, data):
+    other = data.draw(testing.boards(puzzle, max_moves=5))
+    moves, pattern = tiles.solve(other).solution[::-1], data.draw(patterns(puzzle, 3))
+    h = tiles.detour(puzzle, moves.translate(str.maketrans("ULRD", "DRLU")), pattern)
+    value = naive.pattern_value(other.tiles, puzzle.width, pattern, "all-moves")
+    board = data.draw(testing.boards(puzzle))
+    assert h(board) == max(0, value(board.tiles) - len(moves))
+    assert eval(repr(h), vars(tiles)) == h
+    result = tiles.solve(board, maximum(h, Manhattan(puzzle)))
+    assert result.moves == naive.distances(puzzle.goal, puzzle.width)[board.tiles]
 
 
 def test_sums_that_could_overestimate_are_refused(fifteen):

@@ -118,6 +118,7 @@ def test_out_of_limit_gives_a_solution_and_a_bound(hard, name, limit):
 
 def test_tables_are_built_only_as_they_pay(empty_cache, fifteen):
     tiles.solve(fifteen.scramble(15, seed=1))
+    assert tiles.solve(fifteen.board([0, 2, 1, *range(3, 16)]), "7-8").status is Status.UNSOLVABLE
     assert cache.files() == []
     results = tiles.solve_many([fifteen.random(seed) for seed in range(20)])
     assert all(result.optimal and replays(result) for result in results)

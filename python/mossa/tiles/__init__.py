@@ -3,6 +3,7 @@
 from mossa.tiles._arrays import children, distances, random_boards, scrambles
 from mossa.tiles._compare import Comparison, Measure, compare
 from mossa.tiles._custom import custom
+from mossa.tiles._detour import detour
 from mossa.tiles._heuristic import Heuristic, NotAdditiveError, maximum
 from mossa.tiles._hopeless import TooHardError
 from mossa.tiles._named import heuristic
@@ -30,6 +31,7 @@ __all__ = [
     "children",
     "compare",
     "custom",
+    "detour",
     "distances",
     "heuristic",
     "maximum",

@@ -9,6 +9,7 @@ from mossa._core import spare_memory
 from mossa._core import tiles as core
 from mossa._limit import Limit, parse_bytes
 from mossa._progress import ProgressOption
+from mossa.tiles._detour import detour
 from mossa.tiles._heuristic import Heuristic, maximum
 from mossa.tiles._pdb import memory_to_build, recipe
 from mossa.tiles._puzzle import Puzzle
@@ -83,7 +84,8 @@ def named(
         return _SIMPLE[key](puzzle)
     if key in ("fringe", "corner"):
         table = recipe(puzzle, _tiles_at(puzzle, _far_cells(puzzle, key)), additive=False)
-        return maximum(_with_mirrors([table], reflect), Manhattan(puzzle))
+        flips = list(_flips(puzzle, key)) if reflect else []
+        return maximum(_with_mirrors([table, *flips], reflect), Manhattan(puzzle))
     if key == "auto":
         budget = min(_AUTO_BYTES if memory is None else memory, spare_memory())
         fitting = [
@@ -168,6 +170,16 @@ def _snake(puzzle: Puzzle) -> Iterator[int]:
     for band, (start, end) in enumerate(zip(starts, [*starts[1:], across], strict=True)):
         for at in range(along)[:: -1 if band % 2 else 1]:
             yield from filter(None, (lane * steps[0] + at * steps[1] for lane in range(start, end)))
+
+
+def _flips(puzzle: Puzzle, name: str) -> Iterator[Heuristic]:
+    """The same table for the goals with the blank moved across, down, and both."""
+    row, column = divmod(puzzle.goal.index(0), puzzle.width)
+    right, down = puzzle.width - 1 - 2 * column, puzzle.height - 1 - 2 * row
+    across, along = "R" * right + "L" * -right, "D" * down + "U" * -down
+    for moves in filter(None, dict.fromkeys((across, along, across + along))):
+        other = Puzzle(puzzle.width, puzzle.height, puzzle.board(puzzle.goal).play(moves))
+        yield detour(puzzle, moves, _tiles_at(other, _far_cells(puzzle, name)))
 
 
 def _far_cells(puzzle: Puzzle, name: str) -> list[int]:

@@ -215,8 +215,8 @@ def count_in_use() -> int:
 
 def tables_of(heuristic: Heuristic) -> list[PatternDB]:
     """One pattern for each different table that a heuristic reads."""
-    leaves = (leaf for leaf in heuristic._leaves if isinstance(leaf, PatternDB))
-    return list({leaf._spec.key(): leaf for leaf in leaves}.values())
+    leaves = (getattr(leaf, "_database", leaf) for leaf in heuristic._leaves)
+    return list({leaf._spec.key(): leaf for leaf in leaves if isinstance(leaf, PatternDB)}.values())
 
 
 def memory_to_build(heuristic: Heuristic) -> float:

@@ -177,7 +177,9 @@ def _solve_alike(
     puzzle, limit = boards[0].puzzle, call.limit
     queue = _Queue(boards, deliver)
     is_limited = limit.seconds is not None or limit.nodes is not None
-    if not settings.optimal and not (is_limited and puzzle.cells <= _SMALL_CELLS):
+    wants_speed = not settings.optimal and not (is_limited and puzzle.cells <= _SMALL_CELLS)
+    # No table is built for boards that need no search.
+    if wants_speed or not any(not board.solved and board.solvable for board in boards):
         core.solve_quickly(puzzle._core, queue.take(), call, queue.answer)
         return
     queue.accepts_any = not settings.optimal

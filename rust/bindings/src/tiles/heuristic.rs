@@ -48,6 +48,20 @@ impl Term {
         Ok(Self(core::Term::Table(lookup)))
     }
 
+    #[staticmethod]
+    fn detour(
+        puzzle: &Puzzle,
+        other: &Puzzle,
+        moves: u32,
+        spec: &Spec,
+        table: &Table,
+    ) -> PyResult<Self> {
+        let lookup =
+            Lookup::new(table.0.clone(), &spec.wanted, other.0.blank_home()).map_err(exception)?;
+        let homes = other.0.board(puzzle.0.goal()).map_err(exception)?.homes;
+        Ok(Self(core::Term::Table(lookup.by_detour(&homes, moves))))
+    }
+
     /// `function` takes the homes of up to `batch` boards, as native 16-bit numbers.
     #[staticmethod]
     fn custom(function: Py<PyAny>, batch: usize) -> Self {

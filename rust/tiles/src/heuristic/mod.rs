@@ -67,7 +67,11 @@ impl Term {
 
     #[inline]
     fn value(&self, memo: Memo) -> u32 {
-        if let Self::Walking(walking) = self { walking.value(memo) } else { memo as u32 }
+        match self {
+            Self::Walking(walking) => walking.value(memo),
+            Self::Table(lookup) => (memo as u32).saturating_sub(lookup.penalty),
+            _ => memo as u32,
+        }
     }
 }
 

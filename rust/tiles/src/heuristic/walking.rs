@@ -166,12 +166,11 @@ impl Axis {
         let mut distances = Buffer::<u8>::zeroed(states)?;
         let mut transitions = vec![0; if with_transitions { states * 2 * self.lines } else { 0 }];
         let goal = self.rank(&self.goal);
-        let (mut layer, mut meter) = (vec![self.goal], 0usize);
+        let mut layer = vec![self.goal];
         for depth in 1usize.. {
             let mut next = vec![];
-            for state in &layer {
-                meter += 1;
-                if meter % 4096 == 0 {
+            for (index, state) in layer.iter().enumerate() {
+                if index % 4096 == 0 {
                     job.check()?;
                 }
                 let blank = (0..self.lines)

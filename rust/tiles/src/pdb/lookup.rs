@@ -16,6 +16,8 @@ pub struct Lookup {
     pub(crate) cells: Vec<u8>,
     /// For each home: the tile's number in the pattern, `BLANK` or `OTHER`.
     roles: Vec<u8>,
+    /// What to take off the value: see [`Self::by_detour`].
+    pub(crate) penalty: u32,
 }
 
 const BLANK: u8 = MAX_TILES as u8;
@@ -35,7 +37,18 @@ impl Lookup {
         };
         let mut roles: Vec<u8> = cells.iter().map(role).collect();
         roles[blank_home] = BLANK;
-        Ok(Self { table, symmetry, cells, roles })
+        Ok(Self { table, symmetry, cells, roles, penalty: 0 })
+    }
+
+    /// Lets a look-up for another goal serve this one, which is `moves` away from it. No board is
+    /// nearer to this goal than to that, by more than those moves. `homes` gives each tile's home in
+    /// the other goal, by its home in this.
+    pub fn by_detour(self, homes: &[u16], moves: u32) -> Self {
+        Self {
+            roles: homes.iter().map(|&home| self.roles[usize::from(home)]).collect(),
+            penalty: moves,
+            ..self
+        }
     }
 
     /// The number in the pattern of the tile with this home.

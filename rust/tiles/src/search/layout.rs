@@ -121,6 +121,8 @@ pub struct Layout<const C: usize, const M: usize> {
     /// For each look-up.
     pub ranks: Vec<Arc<SplitRank>>,
     pub members: Vec<Sums>,
+    /// What to take off each sum. A look-up with a penalty counts every move, so it is alone in its sums.
+    pub penalties: Sums,
 }
 
 impl<const C: usize, const M: usize> Layout<C, M> {
@@ -159,6 +161,11 @@ impl<const C: usize, const M: usize> Layout<C, M> {
             passed,
             reads_both_ways: shape.lookups.iter().any(|(_, lookup)| way(lookup) == 1),
             ranks: shape.lookups.iter().map(rank).collect(),
+            penalties: std::array::from_fn(|sum| {
+                let held =
+                    shape.lookups.iter().zip(&members).filter(|(_, members)| members[sum] != 0);
+                held.map(|((_, lookup), _)| lookup.penalty).sum::<u32>().min(255) as u8
+            }),
             members,
         })
     }

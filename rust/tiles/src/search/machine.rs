@@ -159,17 +159,15 @@ impl Machine {
         let from_nothing = |cell| {
             Move::ALL.map(|step| grid.neighbour(cell, step).map_or(REFUSED, |cell| cell as u32))
         };
-        let mut queue: VecDeque<(usize, [u32; 4])> =
-            (0..grid.cells()).map(|cell| (cell, from_nothing(cell))).collect();
-        let mut tails: VecDeque<(usize, usize)> = VecDeque::new();
-        while let Some((state, from_tail)) =
-            queue.pop_front().or_else(|| tails.pop_front().map(|(state, tail)| (state, next[tail])))
-        {
+        let mut queue: VecDeque<(usize, Option<usize>)> =
+            (0..grid.cells()).map(|cell| (cell, None)).collect();
+        while let Some((state, tail)) = queue.pop_front() {
+            let from_tail = tail.map_or_else(|| from_nothing(state), |tail| next[tail]);
             for (target, from_tail) in next[state].iter_mut().zip(from_tail) {
                 match *target {
                     UNSET => *target = from_tail,
                     REFUSED => {}
-                    child => tails.push_back((child as usize, from_tail as usize)),
+                    child => queue.push_back((child as usize, Some(from_tail as usize))),
                 }
             }
         }

@@ -88,6 +88,7 @@ fn table_engine<const STEPS: bool>(
     Tables::<16, 4, 2, STEPS>::new(shape, machine, level)
         .map(boxed)
         .or_else(|| Tables::<32, 8, 2, STEPS>::new(shape, machine, level).map(boxed))
+        .or_else(|| Tables::<16, 8, 8, STEPS>::new(shape, machine, level).map(boxed))
         .or_else(|| Tables::<32, 16, 4, STEPS>::new(shape, machine, level).map(boxed))
         .or_else(|| Tables::<32, 32, 16, STEPS>::new(shape, machine, level).map(boxed))
 }

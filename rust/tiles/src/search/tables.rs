@@ -189,7 +189,18 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
         entry.value = old.wrapping_add(rise) as u16;
         let sums = vector(simd, &child.sums) + (vector(simd, &change.sums) & rise as u8);
         sums.store_slice(&mut child.sums);
-        ((sums & vector(simd, &change.settled)).simd_le(child.allowed).all_true(), change.is_last)
+        (
+            (self.net(simd, sums) & vector(simd, &change.settled))
+                .simd_le(child.allowed)
+                .all_true(),
+            change.is_last,
+        )
+    }
+
+    /// Only tables that count every move have penalties, and those are stored as steps.
+    #[inline(always)]
+    fn net<S: Simd>(&self, simd: S, sums: u8x16<S>) -> u8x16<S> {
+        if STEPS { sums.saturating_sub(vector(simd, &self.layout.penalties)) } else { sums }
     }
 
     /// Turns a copy of the parent into the child.
@@ -256,7 +267,9 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
             .extend(survivors.clone().map(|child| &parents[usize::from(child.parent)]).copied());
         for (node, child) in work.stack[base..].iter_mut().zip(survivors.clone()) {
             self.build(node, &parents[usize::from(child.parent)], child);
-            if child.sums == Sums::default() && is_identity(&node.homes[..self.grid.cells()]) {
+            if self.net(simd, vector(simd, &child.sums)).simd_eq(0).all_true()
+                && is_identity(&node.homes[..self.grid.cells()])
+            {
                 return Some(*node);
             }
         }
@@ -269,7 +282,10 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
                 alive[kept % CHILDREN] = index as u8;
                 kept += usize::from(
                     (parent.moves != 0)
-                        & vector(simd, &parent.sums).simd_le(highest as u8).all_true(),
+                        & self
+                            .net(simd, vector(simd, &parent.sums))
+                            .simd_le(highest as u8)
+                            .all_true(),
                 );
             }
             work.fringe
@@ -361,7 +377,9 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Kernel
     }
 
     fn estimate(&self, node: &Self::Node) -> u32 {
-        node.sums.into_iter().fold(0, u8::max).into()
+        let net: Sums =
+            std::array::from_fn(|sum| node.sums[sum].saturating_sub(self.layout.penalties[sum]));
+        net.into_iter().fold(0, u8::max).into()
     }
 
     fn path(&self, node: &Self::Node) -> (u32, Vec<Move>) {
