@@ -354,7 +354,8 @@ def easiest(options):
     show("DeepCubeA's 100 easiest", seconds, note=f"{nodes(checked(results, deep[:100])):,} nodes")
     results, seconds = timed(partial(tiles.solve_many, boards_of(rows[:15]), "6-6-6-6", threads=1))
     share = sum(int(row[column]) for row in rows[:15]) / sum(int(row[column]) for row in rows)
-    note = f"{nodes(checked(results, rows[:15])):,} nodes; all 50 in about {seconds / share / 3600:.1f} h"
+    hours = seconds / share / 3600
+    note = f"{nodes(checked(results, rows[:15])):,} nodes; all 50 in about {hours:.1f} h"
     show("Korf and Felner's 15 easiest", seconds, note=note)
 
 
@@ -370,7 +371,7 @@ def quick(options):
     results, seconds = timed(
         partial(tiles.solve_many, boards, optimal=False, limit=second, threads=1)
     )
-    note = f"{fmean(r.moves for r in results):.1f} moves, bound {fmean(r.lower_bound for r in results):.1f}"
+    note = f"{fmean(result.moves for result in results):.1f} moves"
     show("optimal=False, 20 random 48-puzzles", seconds / 20, note=note)
     result, seconds = timed(partial(tiles.solve, Puzzle(100, 100).random(seed=1), optimal=False))
     assert result.board.play(result.solution).solved
