@@ -15,7 +15,7 @@ use mossa_core::memory::Buffer;
 use mossa_core::{Cache, Job, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Grid, Move};
+use crate::{Board, Grid, Move};
 
 pub const REFUSED: u32 = u32::MAX;
 /// Nothing but a move and its reverse is redundant below this length.
@@ -223,6 +223,38 @@ impl Machine {
     }
 }
 
+/// A board that goes from one sequence to another by way of the beginning that they share.
+struct Replay {
+    grid: Grid,
+    board: Board,
+    sequence: Sequence,
+}
+
+impl Replay {
+    fn new(grid: Grid, blank: usize) -> Self {
+        Self {
+            grid,
+            board: Board { homes: (0..grid.cells() as u16).collect(), blank },
+            sequence: 1,
+        }
+    }
+
+    fn go_to(&mut self, sequence: Sequence) -> &Board {
+        let ahead = |of: Sequence| {
+            length(sequence).checked_sub(length(of)).filter(|more| sequence >> (2 * more) == of)
+        };
+        while ahead(self.sequence).is_none() {
+            self.board.follow(self.grid, &[Move::from_bits(self.sequence).reverse()]);
+            self.sequence >>= 2;
+        }
+        for at in (0..ahead(self.sequence).unwrap_or_default()).rev() {
+            self.board.follow(self.grid, &[Move::from_bits(sequence >> (2 * at))]);
+        }
+        self.sequence = sequence;
+        &self.board
+    }
+}
+
 /// The sequences from `start` that are redundant although no beginning of them is.
 fn redundant_from(
     grid: Grid,
@@ -231,27 +263,21 @@ fn redundant_from(
     job: &Job,
 ) -> Result<FxHashSet<Sequence>> {
     let cells = grid.cells();
-    let solved: [u8; MOST_CELLS] = std::array::from_fn(|cell| cell as u8);
-    let play = |sequence: Sequence| {
-        moves(sequence).fold((solved, start), |(mut board, blank), step| {
-            let cell = blank.wrapping_add(grid.offset(step));
-            board.swap(blank, cell);
-            (board, cell)
-        })
-    };
+    let [mut here, mut there, mut again] = [start; 3].map(|start| Replay::new(grid, start));
     let mut rng = fastrand::Rng::with_seed(0);
     let keys: Vec<u64> = (0..cells * cells).map(|_| rng.u64(..)).collect();
     let mut first_with_hash = FxHashMap::from_iter([(0, 1)]);
     let (mut redundant, mut layer) = (FxHashSet::default(), vec![(1, 0u64)]);
     for _ in 0..longest {
-        let mut next = vec![];
+        let mut next = Vec::with_capacity(3 * layer.len());
+        first_with_hash.reserve(2 * layer.len());
         for (index, &(sequence, hash)) in layer.iter().enumerate() {
             if index % 4096 == 0 {
                 job.check()?;
             }
-            let (board, blank) = play(sequence);
+            let &Board { ref homes, blank } = here.go_to(sequence);
             for (step, cell) in grid.neighbours(blank) {
-                let (child, tile) = (sequence << 2 | step as u64, usize::from(board[cell]));
+                let (child, tile) = (sequence << 2 | step as u64, usize::from(homes[cell]));
                 if sequence > 1 && Move::from_bits(sequence) == step.reverse() {
                     // One of length two is enough: the longer ones have it as their tail.
                     if length(child) == 2 {
@@ -262,7 +288,7 @@ fn redundant_from(
                 let hash = hash ^ keys[tile * cells + cell] ^ keys[tile * cells + blank];
                 let first = *first_with_hash.entry(hash).or_insert(child);
                 // Equal hashes only suggest; the boards decide.
-                if first != child && play(first) == play(child) {
+                if first != child && there.go_to(first) == again.go_to(child) {
                     redundant.insert(child);
                 } else {
                     next.push((child, hash));
