@@ -17,7 +17,7 @@ use rustc_hash::FxHasher;
 
 use super::cursor::{CHUNKS, Cursor};
 use super::kernel::{Kernel, Work};
-use super::walker::{Iteration, Team, Walker};
+use super::walker::{Iteration, Survey, Team, Walker};
 use crate::{Board, Move};
 
 /// The share of cut nodes, those nearest the goal, that are searched on to the next bound.
@@ -109,12 +109,12 @@ impl<K: Kernel> Search<'_, K> {
         let cursor = request.cursor.unwrap_or(&own);
         let fingerprint = if request.cursor.is_some() { self.fingerprint(&fringe) } else { 0 };
         self.outcome.bound = cursor.lock().unwrap().resume(self.outcome.bound, fingerprint);
-        let mut sizes = vec![1; fringe.len().min(CHUNKS)];
+        let mut surveys = vec![Survey::UNKNOWN; fringe.len().min(CHUNKS)];
         let nearest = &fringe[fringe.len() / SCOUTED_ONE_IN];
         let scout_below = if request.scouts { self.kernel.estimate(nearest) } else { 0 };
         while self.outcome.found.is_none() {
             self.check_depth()?;
-            self.iterate(&fringe, &mut sizes, scout_below, cursor)?;
+            self.iterate(&fringe, &mut surveys, scout_below, cursor)?;
         }
         Ok(())
     }
@@ -158,39 +158,43 @@ impl<K: Kernel> Search<'_, K> {
         hasher.finish()
     }
 
-    /// One depth-first iteration. `sizes` holds the nodes that each chunk took, last time and then this.
+    /// One depth-first iteration. `surveys` describes each chunk, last time and then this.
     fn iterate(
         &mut self,
         fringe: &[K::Node],
-        sizes: &mut [u64],
+        surveys: &mut [Survey],
         scout_below: u32,
         cursor: &Mutex<Cursor>,
     ) -> Result<()> {
         let (job, bound) = (self.job, self.outcome.bound);
-        let open = cursor.lock().unwrap().open_chunks(sizes.len());
-        job.begin(format!("bound {bound}"), Some(open.iter().map(|&index| sizes[index]).sum()));
+        let mut open = cursor.lock().unwrap().open_chunks(surveys.len());
+        open.sort_by(|&a, &b| surveys[b].promise().total_cmp(&surveys[a].promise()));
+        job.begin(
+            format!("bound {bound}"),
+            Some(open.iter().map(|&index| surveys[index].nodes).sum()),
+        );
         let iteration = Iteration::new(bound, scout_below);
-        let (next, new_sizes) = (AtomicUsize::new(0), Mutex::new(sizes.to_vec()));
+        let (next, new_surveys) = (AtomicUsize::new(0), Mutex::new(surveys.to_vec()));
         let reports = job.parallel(job.threads().min(open.len()), |_| {
             let mut team = Team::new(self.kernel, job);
             let mut verdict = Ok(());
             while let Some(&index) = open.get(next.fetch_add(1, Relaxed)) {
-                let chunk = &fringe
-                    [fringe.len() * index / sizes.len()..fringe.len() * (index + 1) / sizes.len()];
+                let chunk = &fringe[fringe.len() * index / surveys.len()
+                    ..fringe.len() * (index + 1) / surveys.len()];
                 match iteration.search(chunk, &mut team) {
-                    Ok(Some(nodes)) => new_sizes.lock().unwrap()[index] = nodes,
+                    Ok(Some(survey)) => new_surveys.lock().unwrap()[index] = survey,
                     other => {
                         verdict = other.map(drop);
                         break;
                     }
                 }
                 cursor.lock().unwrap().finish(index);
-                job.advance(sizes[index]);
+                job.advance(surveys[index].nodes);
             }
             (verdict, team.searcher.work, team.scout.work)
         });
-        let skipped = open.len() < sizes.len();
-        sizes.copy_from_slice(&new_sizes.into_inner().unwrap());
+        let skipped = open.len() < surveys.len();
+        surveys.copy_from_slice(&new_surveys.into_inner().unwrap());
         let next_bound = reports
             .iter()
             .map(|(_, work, _)| work.next_bound)

@@ -54,8 +54,11 @@ struct Child<'a, const M: usize> {
     /// What the move adds to the order of each change.
     orders: [u16; M],
     entries: [Entry; M],
-    /// Holds the entry of the change that is under way.
+    /// For the change that is under way: where its entry is, and the way there.
     byte: &'a u8,
+    rank: u32,
+    slot: u8,
+    blank: u8,
     parent: u8,
     step: u8,
     home: u8,
@@ -162,18 +165,28 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
             ^ (1u32.wrapping_shl(from.into()) | 1u32.wrapping_shl(to.into())) & change.in_pattern;
         let order = old.order.wrapping_add(child.orders[pass]);
         let half = |bits: u32| bits as usize % (1 << Layout::<C, M>::LOW_BITS);
-        let mut row = (reader.rank.low[half(set)]
-            + reader.rank.high[half(set >> Layout::<C, M>::LOW_BITS)])
-            as usize;
-        if STEPS {
-            let record = &reader.rows[row];
-            row = u32::from_ne_bytes([record[0], record[1], record[2], record[3]]) as usize
-                + usize::from(record[(4 + usize::from(from)) % 32]);
-        }
-        child.byte =
-            &reader.values[row * reader.row_bytes + usize::from(order) / if STEPS { 8 } else { 2 }];
-        prefetch(child.byte);
+        let rank =
+            reader.rank.low[half(set)] + reader.rank.high[half(set >> Layout::<C, M>::LOW_BITS)];
         child.entries[pass] = Entry { set, order, value: old.value };
+        if STEPS {
+            (child.rank, child.slot, child.blank) = (rank, change.slot as u8, from);
+            prefetch(reader.rows.as_ptr().wrapping_add(rank as usize));
+        } else {
+            child.byte = &reader.values[rank as usize * reader.row_bytes + usize::from(order) / 2];
+            prefetch(child.byte);
+        }
+    }
+
+    /// A table that tracks the blank takes one more read to find the row.
+    #[inline(always)]
+    fn locate_row<'a>(readers: &[Reader<'a>; L], child: &mut Child<'a, M>, pass: usize) {
+        let reader = &readers[usize::from(child.slot) % L];
+        let record = &reader.rows[child.rank as usize];
+        let first = u32::from_ne_bytes([record[0], record[1], record[2], record[3]]) as usize;
+        let row = first + usize::from(record[(4 + usize::from(child.blank)) % 32]);
+        child.byte =
+            &reader.values[row * reader.row_bytes + usize::from(child.entries[pass].order) / 8];
+        prefetch(child.byte);
     }
 
     /// Says whether the child still fits, and whether that was its last change.
@@ -248,6 +261,9 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Tables<C
             for &index in &listed[..count] {
                 let child = &mut children[usize::from(index)];
                 self.locate(readers, &parents[usize::from(child.parent)], child, pass);
+            }
+            for &index in listed[..count].iter().filter(|_| STEPS) {
+                Self::locate_row(readers, &mut children[usize::from(index)], pass);
             }
             let mut kept = 0;
             for &index in &listed[..count] {
@@ -327,6 +343,9 @@ impl<const C: usize, const L: usize, const M: usize, const STEPS: bool> Kernel
             orders: [0; M],
             entries,
             byte: &0,
+            rank: 0,
+            slot: 0,
+            blank: 0,
             parent: 0,
             step: 0,
             home: 0,

@@ -80,6 +80,23 @@ impl<'a, K: Kernel> Team<'a, K> {
     }
 }
 
+/// What an iteration learned of a chunk.
+#[derive(Clone, Copy)]
+pub struct Survey {
+    pub nodes: u64,
+    /// The nodes that were worth scouting.
+    pub near_goal: u64,
+}
+
+impl Survey {
+    pub const UNKNOWN: Self = Self { nodes: 1, near_goal: 0 };
+
+    /// A guess at the chance of a solution for each node spent.
+    pub fn promise(self) -> f64 {
+        self.near_goal as f64 / self.nodes.max(1) as f64
+    }
+}
+
 /// What the threads of one iteration share.
 pub struct Iteration<K: Kernel> {
     bound: u32,
@@ -100,14 +117,15 @@ impl<K: Kernel> Iteration<K> {
         }
     }
 
-    /// The nodes that it took to rule `chunk` out, or `None` if the iteration has ended.
+    /// What it took to rule `chunk` out, or `None` if the iteration has ended.
     pub fn search(
         &self,
         chunk: &[K::Node],
         Team { searcher, scout }: &mut Team<K>,
-    ) -> Result<Option<u64>> {
+    ) -> Result<Option<Survey>> {
         let ended = || self.ended.load(Relaxed);
         let (mut starts, before) = (chunk.iter().cloned(), searcher.work.generated);
+        let mut near_goal = 0;
         loop {
             let scouts =
                 self.ahead.get().is_none() && scout.work.generated <= searcher.work.generated / 2;
@@ -126,6 +144,7 @@ impl<K: Kernel> Iteration<K> {
             if ended() {
                 return Ok(None);
             }
+            near_goal += searcher.work.fringe.len() as u64;
             let give_up_at = searcher.work.generated + SLICE;
             let pause = |work: &Work<K::Node>| ended() || work.generated > give_up_at;
             if let Some(goal) = scout
@@ -136,7 +155,7 @@ impl<K: Kernel> Iteration<K> {
             }
             scout.work.stack.clear();
             if searcher.work.stack.is_empty() && starts.len() == 0 {
-                return Ok(Some(searcher.work.generated - before));
+                return Ok(Some(Survey { nodes: searcher.work.generated - before, near_goal }));
             }
         }
     }
