@@ -34,7 +34,7 @@ SIXES = [
     [15, 16, 17, 20, 21, 22],
 ]
 # The mean nodes generated on Korf's 100, or for the partitions on 1,000 random boards.
-PUBLISHED = {"manhattan": "363 M", "fringe": "346× fewer, 6× faster", "7-8": "36,710"}
+PUBLISHED = {"manhattan": "360 M", "fringe": "346× fewer, 6× faster", "7-8": "36,710"}
 
 
 def rows_of(options, name):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mossa import Limit, Status, TableError, cache, testing, tiles
+from mossa import Limit, Status, TableError, cache, othello, sokoban, testing, tiles
 from reference import tiles as naive
 from reference.tiles_strategies import puzzles
 
@@ -242,6 +242,11 @@ def test_a_dask_cluster(hard):
         distributed.Client(cluster) as client,
     ):
         check_executor(client.get_executor(), hard)
+        level = sokoban.Level.parse("######\n#@ $.#\n######")
+        assert sokoban.solve_many([level], executor=client.get_executor())[0].solution == "rR"
+        assert (
+            othello.solve_many([othello.Board(4)], executor=client.get_executor())[0].score == -10
+        )
 
 
 def test_a_killed_worker_loses_nothing(fifteen):

@@ -73,7 +73,7 @@ class PatternDB(Leaf):
         *,
         blank_anywhere: bool = False,
     ) -> int:
-        """The bytes that the table would take. Building it takes two to four times as many."""
+        """The bytes that the table would take. Building it takes a few times as many."""
         return math.ceil(
             recipe(puzzle, pattern, additive, zero_aware, blank_anywhere)._spec.size()[0]
         )
