@@ -63,18 +63,50 @@ impl Lines {
     #[inline(always)]
     fn place(&self, home: usize, line: usize) -> u16 {
         let [home_line, place] = self.homes[home];
-        if usize::from(home_line) == line { place } else { 0 }
+        std::hint::select_unpredictable(usize::from(home_line) == line, place, 0)
     }
 
     #[inline(always)]
-    fn leavers(&self, line: usize, home_at: impl Fn(usize) -> usize) -> u32 {
-        let places = (0..self.length)
-            .map(|at| self.place(home_at(line * self.strides[0] + at * self.strides[1]), line));
-        if self.leavers.is_empty() {
-            return leavers(places);
-        }
-        self.leavers[places.fold(0, |code, place| code << 3 | usize::from(place))].into()
+    fn places(
+        &self,
+        line: usize,
+        home_at: impl Fn(usize) -> usize + Clone,
+    ) -> impl Iterator<Item = u16> + Clone {
+        let first = line * self.strides[0];
+        (0..self.length).map(move |at| self.place(home_at(first + at * self.strides[1]), line))
     }
+
+    fn leavers(&self, places: impl Iterator<Item = u16>) -> u32 {
+        if self.leavers.is_empty() { leavers(places) } else { self.leavers[code(places)].into() }
+    }
+
+    /// With no tile at `at`, and with one that belongs at `place`.
+    #[inline(always)]
+    fn leavers_without_and_with(
+        &self,
+        places: impl Iterator<Item = u16> + Clone,
+        at: usize,
+        place: u16,
+    ) -> [u32; 2] {
+        if self.leavers.is_empty() {
+            return [0, place].map(|own| {
+                leavers(
+                    places
+                        .clone()
+                        .enumerate()
+                        .map(|(index, other)| if index == at { own } else { other }),
+                )
+            });
+        }
+        let shift = 3 * (self.length - 1 - at);
+        let without = code(places) & !(7 << shift);
+        [without, without | usize::from(place) << shift].map(|code| self.leavers[code].into())
+    }
+}
+
+#[inline(always)]
+fn code(places: impl Iterator<Item = u16>) -> usize {
+    places.fold(0, |code, place| code << 3 | usize::from(place))
 }
 
 impl LinearConflict {
@@ -95,7 +127,9 @@ impl LinearConflict {
 
     pub fn value(&self, homes: &[u16]) -> u32 {
         let leavers = |lines: &Lines| {
-            (0..lines.count).map(|line| lines.leavers(line, |cell| homes[cell].into())).sum::<u32>()
+            (0..lines.count)
+                .map(|line| lines.leavers(lines.places(line, |cell| homes[cell].into())))
+                .sum::<u32>()
         };
         self.manhattan.value(homes) + 2 * self.axes.iter().map(leavers).sum::<u32>()
     }
@@ -105,7 +139,7 @@ impl LinearConflict {
     pub(crate) fn updated(
         &self,
         value: u32,
-        home_at: impl Fn(usize) -> usize,
+        home_at: impl Fn(usize) -> usize + Clone,
         slide: Slide,
     ) -> u32 {
         let value = self.manhattan.updated(value, slide);
@@ -117,15 +151,13 @@ impl LinearConflict {
         if line != from[axis] && line != to[axis] {
             return value;
         }
-        let before = |cell| {
-            home_at(if cell == slide.from {
-                slide.to
-            } else if cell == slide.to {
-                slide.from
-            } else {
-                cell
-            })
-        };
-        value + 2 * lines.leavers(line.into(), &home_at) - 2 * lines.leavers(line.into(), before)
+        let (line, at) = (usize::from(line), usize::from(from[1 - axis]));
+        let (own, others) = (lines.homes[slide.home][1], lines.places(line, home_at));
+        let [without, with] = lines.leavers_without_and_with(others, at, own);
+        if line == usize::from(to[axis]) {
+            value + 2 * (with - without)
+        } else {
+            value - 2 * (with - without)
+        }
     }
 }
