@@ -71,6 +71,12 @@ def test_saving_and_loading(tmp_path, kind):
     )
 
 
+def test_a_missing_file_is_reported_as_python_does(tmp_path):
+    with pytest.raises(FileNotFoundError, match="missing") as caught:
+        PatternDB.load(tmp_path / "missing")
+    assert sys.platform == "win32" or caught.value.strerror == "No such file or directory"
+
+
 def test_a_damaged_file_is_refused_and_a_damaged_cache_is_rebuilt(empty_cache, fifteen, tmp_path):
     histogram = PatternDB.build(fifteen, [1, 2, 3, 4]).histogram()
     (path,) = cache.files()

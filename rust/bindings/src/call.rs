@@ -26,7 +26,8 @@ pub fn exception(error: Error) -> PyErr {
         }
         Error::Io { path, source } => match source.raw_os_error() {
             Some(number) if cfg!(unix) => {
-                PyOSError::new_err((number, source.kind().to_string(), path.into_os_string()))
+                let reason = source.to_string().replace(&format!(" (os error {number})"), "");
+                PyOSError::new_err((number, reason, path.into_os_string()))
             }
             _ => std::io::Error::new(source.kind(), message).into(),
         },
