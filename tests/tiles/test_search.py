@@ -275,9 +275,10 @@ def test_ctrl_c_stops_a_search_and_other_threads_run(fifteen, count):
     reports = []
 
     def interrupt_from_another_thread(report):
-        if not reports:
-            threading.Thread(target=signal.raise_signal, args=[signal.SIGINT]).start()
         reports.append(report)
+        if len(reports) == 1:
+            # The delay lets the signal arrive during the search, and not inside this function.
+            threading.Timer(0.02, signal.raise_signal, [signal.SIGINT]).start()
 
     with pytest.raises(KeyboardInterrupt):
         tiles.solve_many(
