@@ -5,6 +5,8 @@ mod board;
 mod bound;
 mod deadlock;
 mod explain;
+pub mod generate;
+pub mod improve;
 pub mod level;
 mod packing;
 mod problem;
