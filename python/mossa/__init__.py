@@ -1,7 +1,6 @@
 """Fast, exact search in puzzles and games."""
 
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from mossa._core import VERSION
@@ -9,12 +8,14 @@ from mossa._errors import LimitError, MossaError, ParseError, TableError, TooBig
 from mossa._limit import Limit
 from mossa._progress import Progress
 from mossa._result import Stats, Status
+from mossa._show import show
 
 if TYPE_CHECKING:
     from mossa import cache as cache
     from mossa import othello as othello
     from mossa import sokoban as sokoban
     from mossa import tiles as tiles
+    from mossa._picture import Picture, gallery
 
 __version__ = VERSION
 __all__ = [
@@ -22,16 +23,28 @@ __all__ = [
     "LimitError",
     "MossaError",
     "ParseError",
+    "Picture",
     "Progress",
     "Stats",
     "Status",
     "TableError",
     "TooBigError",
+    "gallery",
+    "show",
 ]
 
+# A program does not pay for importing the games and tools that it leaves alone.
+_MODULES = ("cache", "othello", "sokoban", "testing", "tiles")
+_HOMES = {"Picture": "_picture", "gallery": "_picture"}
 
-def __getattr__(name: str) -> ModuleType:
-    # A program that plays one game does not pay for importing the others.
-    if name in ("cache", "othello", "sokoban", "testing", "tiles"):
+
+def __getattr__(name: str) -> object:
+    if name in _MODULES:
         return import_module(f"mossa.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"mossa.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'mossa' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_MODULES, "__version__"]

@@ -3,12 +3,17 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from mossa._core import othello as core
 from mossa._core.othello import Board
 from mossa._errors import ParseError
+from mossa._show import Drawn
 from mossa.othello._diagram import Size, obf
 from mossa.othello._transcript import split_moves
+
+if TYPE_CHECKING:
+    from mossa._picture import Picture
 
 STANDARD = Board()
 
@@ -18,7 +23,7 @@ class SquareCodes(bytes):
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Game:
+class Game(Drawn):
     """Legal moves from a start. Games are equal if those are, whatever else their records say."""
 
     moves: tuple[str, ...]
@@ -135,6 +140,17 @@ class Game:
             result=result,
             tags=self.tags,
         )
+
+    def svg(self, *, animate: bool = True, title: str | None = None) -> "Picture":
+        """A picture that plays the game, or else shows its end. The moves are numbered."""
+        from mossa.othello._picture import game_picture
+
+        return game_picture(self, title, animate)
+
+    def _coloured(self) -> str:
+        from mossa.othello._terminal import coloured
+
+        return coloured(self.board, self.moves[-1] if self.moves else None)
 
     def __repr__(self) -> str:
         return f"Game.parse({self.transcript()!r})"

@@ -1,21 +1,35 @@
 """What the search knows about a level, for people to look at."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase
+from typing import TYPE_CHECKING, Literal
 
 from mossa._call import Call
 from mossa._core import sokoban as core
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
+from mossa._show import Drawn
 from mossa.sokoban._level import Level, Square, board_of
 
+if TYPE_CHECKING:
+    from mossa._picture import Picture
+
+Overlay = Literal["blame", "dead_squares", "tunnels", "rooms", "packing_order"]
+
 _DEFAULT_LIMIT = Limit(seconds=10, nodes=1_000_000)
+_LEGENDS = {
+    "blame": "boxes to blame (X)",
+    "dead_squares": "dead squares (x)",
+    "tunnels": "tunnels (1: one-way, 2: two-way)",
+    "rooms": "rooms",
+    "packing_order": "packing order",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Explanation:
-    """`str` draws it. Squares are (row, column), from 0."""
+class Explanation(Drawn):
+    """What a search knows of a level. `str` draws it. Squares are (row, column), from 0."""
 
     level: Level
     dead_squares: frozenset[Square]
@@ -42,24 +56,51 @@ class Explanation:
     def tunnels(self) -> frozenset[Square]:
         return self.one_way_tunnels | self.two_way_tunnels
 
+    def svg(self, overlay: Overlay | None = None) -> "Picture":
+        """The level with each overlay that has something to show, or the one named.
+
+        They are "blame", "dead_squares", "tunnels", "rooms" and "packing_order".
+        """
+        from mossa.sokoban._picture import explanation_picture, overlay_picture
+
+        if overlay is None:
+            return explanation_picture(self)
+        if overlay not in _LEGENDS:
+            raise ValueError(f"overlay must be one of {', '.join(_LEGENDS)}, not {overlay!r}")
+        return overlay_picture(self, overlay)
+
     def __str__(self) -> str:
+        return self._text(_draw)
+
+    def _coloured(self) -> str:
+        from mossa.sokoban._terminal import coloured
+
+        return self._text(coloured)
+
+    def _text(self, draw: Callable[[Level, Mapping[Square, str]], str]) -> str:
+        maps = [
+            f"{_LEGENDS[name]}:\n{draw(self.level, marks)}"
+            for name, marks in self._marks().items()
+            if marks
+        ]
+        return "\n\n".join([self._verdict(), *maps])
+
+    def _verdict(self) -> str:
         verdict = {True: "solvable", False: "unsolvable", None: "not settled"}[self.solvable]
         if self.lower_bound is not None:
             verdict += f"; at least {self.lower_bound} pushes"
         if self.lower_bound is not None and self.matching_bound is not None:
             verdict += f" ({self.matching_bound} by matching alone)"
-        tunnels = dict.fromkeys(self.two_way_tunnels, "2") | dict.fromkeys(
-            self.one_way_tunnels, "1"
-        )
-        maps = {
-            "boxes to blame (X)": dict.fromkeys(self.blame, "X"),
-            "dead squares (x)": dict.fromkeys(self.dead_squares, "x"),
-            "tunnels (1: one-way, 2: two-way)": tunnels,
+        return verdict
+
+    def _marks(self) -> dict[str, dict[Square, str]]:
+        return {
+            "blame": dict.fromkeys(self.blame, "X"),
+            "dead_squares": dict.fromkeys(self.dead_squares, "x"),
+            "tunnels": {at: "1" if at in self.one_way_tunnels else "2" for at in self.tunnels},
             "rooms": _lettered(self.rooms),
-            "packing order": _lettered([goal] for goal in self.packing_order),
+            "packing_order": _lettered([goal] for goal in self.packing_order),
         }
-        drawn = [f"{name}:\n{_draw(self.level, marks)}" for name, marks in maps.items() if marks]
-        return "\n\n".join([verdict, *drawn])
 
 
 def _lettered(groups: Iterable[Iterable[Square]]) -> dict[Square, str]:

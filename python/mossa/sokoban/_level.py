@@ -1,15 +1,19 @@
 """A level, and the moves that are played on it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from mossa._core.sokoban import BOX, GOAL, INSIDE, PLAYER, WALL, Board
 from mossa._errors import ParseError
+from mossa._show import Drawn
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+    from mossa._picture import Picture
 
 Square = tuple[int, int]
 """A row and a column, counted from 0 at the top left."""
@@ -39,7 +43,7 @@ class SavedGame:
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Level:
+class Level(Drawn):
     """A position, made by `Level.parse`, `Level.from_array` or `read`.
 
     Two levels are equal if their boards are, whatever their titles.
@@ -152,6 +156,23 @@ class Level:
         game = SavedGame(found.solution, f"Solution {found.moves}/{found.pushes}")
         return replace(self, saved_games=(*self.saved_games, game))
 
+    def svg(
+        self,
+        solution: str | None = None,
+        *,
+        marks: Mapping[Square, object] | None = None,
+        title: str | None = None,
+    ) -> "Picture":
+        """A picture, which plays any moves given. `marks` has up to four characters a square."""
+        from mossa.sokoban._picture import level_picture
+
+        return level_picture(self, solution, marks, title)
+
+    def _coloured(self) -> str:
+        from mossa.sokoban._terminal import coloured
+
+        return coloured(self)
+
     def __eq__(self, other: object) -> bool:
         return self._board == other._board if isinstance(other, Level) else NotImplemented
 
@@ -181,6 +202,9 @@ class BadLevel(Level):
 
     def __repr__(self) -> str:
         return f"<BadLevel: {self._board}>"
+
+    def _repr_svg_(self) -> None:
+        return None
 
 
 def board_of(level: Any) -> Board:

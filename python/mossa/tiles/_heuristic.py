@@ -12,6 +12,7 @@ from mossa._core import tiles as core
 from mossa._errors import MossaError
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
+from mossa._show import Drawn
 from mossa.tiles._arrays import as_rows
 from mossa.tiles._puzzle import Board, Puzzle, check_same, tiles_of
 
@@ -19,13 +20,15 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from mossa._picture import Picture
+
 
 class NotAdditiveError(MossaError, ValueError):
     """A sum of heuristics that could overestimate."""
 
 
 @dataclass(frozen=True, repr=False)
-class Heuristic(ABC):
+class Heuristic(Drawn, ABC):
     """An estimate of the moves left. Compose them with `+`, `maximum` and `reflected`."""
 
     puzzle: Puzzle
@@ -113,6 +116,12 @@ class Heuristic(ABC):
             call.threads = 1 if self._calls_python else call.threads
             plan.evaluate(rows.ravel(), values, call)
             return values
+
+    def svg(self, board: Board | None = None) -> "Picture":
+        """The tiles that each part looks at: on the goal, or on `board` with the part's value."""
+        from mossa.tiles._picture import heuristic_picture
+
+        return heuristic_picture(self, board)
 
     def __getstate__(self) -> dict[str, object]:
         # The recipe only: tables and compiled plans are made again where they are needed.
@@ -275,6 +284,14 @@ def _is_one_board(boards: Any, puzzle: Puzzle) -> bool:
 
 def _resolved(node: Heuristic) -> Heuristic:
     return _resolved(node.image) if isinstance(node, _Reflected) else node
+
+
+def parts_of(node: Heuristic, *, added: bool) -> list[Heuristic]:
+    """The terms of a sum, or else the choices of a maximum. Anything else is its own only part."""
+    node, kind = _resolved(node), _Sum if added else _Maximum
+    if not isinstance(node, kind):
+        return [node]
+    return [inner for part in node.parts for inner in parts_of(part, added=added)]
 
 
 def _walk(node: Heuristic) -> Iterator[Heuristic]:

@@ -12,11 +12,14 @@ from mossa._call import Call
 from mossa._core import tiles as core
 from mossa._errors import ParseError, TableError
 from mossa._limit import whole_number
+from mossa._show import Drawn
 from mossa.tiles import _parse
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import DTypeLike, NDArray
+
+    from mossa._picture import Picture
 
 Tiles: TypeAlias = Iterable[int] | Iterable[Iterable[int]]
 Goal: TypeAlias = "str | Tiles | Board"
@@ -31,7 +34,7 @@ class OtherPuzzleError(TableError, ValueError):
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
-class Puzzle:
+class Puzzle(Drawn):
     """A size of board, and the goal to reach on it.
 
     `goal` is "blank-first" (0 1 2 ...), "blank-last" (1 2 ... 0), or the goal's tiles.
@@ -94,6 +97,10 @@ class Puzzle:
         tiles = self._core.one(walk_length(moves), seed_bits(seed), Call(progress=False))
         return trusted_board(self, tiles)
 
+    def svg(self, *, pattern: Tiles | None = None) -> "Picture":
+        """A picture of the goal, as `Board.svg` draws it."""
+        return trusted_board(self, self.goal).svg(pattern=pattern, title="Goal")
+
 
 @lru_cache(maxsize=64)
 def shared_puzzle(width: int, height: int, goal: str | tuple[int, ...]) -> Puzzle:
@@ -102,7 +109,7 @@ def shared_puzzle(width: int, height: int, goal: str | tuple[int, ...]) -> Puzzl
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
-class Board:
+class Board(Drawn):
     """An arrangement of a puzzle's tiles."""
 
     puzzle: Puzzle
@@ -160,6 +167,19 @@ class Board:
     def play(self, moves: str) -> "Board":
         """The board after moves of the blank, written with U, D, L and R."""
         return trusted_board(self.puzzle, self.puzzle._core.play(self.tiles, moves)[0])
+
+    def svg(
+        self, solution: str | None = None, *, pattern: Tiles | None = None, title: str = ""
+    ) -> "Picture":
+        """A picture, which plays any moves given. `pattern` has tiles, or groups, to colour."""
+        from mossa.tiles._picture import board_picture
+
+        return board_picture(self, solution, pattern, title)
+
+    def _coloured(self) -> str:
+        from mossa.tiles._terminal import coloured
+
+        return coloured(self)
 
 
 def trusted_board(puzzle: Puzzle, tiles: Iterable[int]) -> Board:

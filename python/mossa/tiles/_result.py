@@ -1,9 +1,14 @@
 """What a search found and proved."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from mossa._result import Stats, Status
+from mossa._show import Drawn
 from mossa.tiles._puzzle import Board
+
+if TYPE_CHECKING:
+    from mossa._picture import Picture
 
 Raw = tuple[str, str | None, int, int, int, float]
 
@@ -11,7 +16,7 @@ _STATUS = {status.value: status for status in Status}
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Result:
+class Result(Drawn):
     """The answer for one board."""
 
     board: Board
@@ -42,6 +47,12 @@ class Result:
         if self.solution is None:
             return None
         return self.board.puzzle._core.play(self.board.tiles, self.solution)[1]
+
+    def svg(self, *, title: str = "") -> "Picture":
+        """A picture that plays the solution."""
+        from mossa.tiles._picture import result_picture
+
+        return result_picture(self, title)
 
     def __repr__(self) -> str:
         solution = self.solution

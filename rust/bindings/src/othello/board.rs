@@ -21,6 +21,11 @@ fn notation<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>>
     py.import("mossa.othello._diagram")?.getattr(function)
 }
 
+/// So are pictures.
+fn picture<'py>(py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    py.import("mossa.othello._picture")?.getattr("board_picture")
+}
+
 #[pymethods]
 impl PyBoard {
     #[new]
@@ -152,6 +157,26 @@ impl PyBoard {
     /// The squares and the side to move, on one line.
     fn obf<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         notation(this.py(), "obf")?.call1((this,))
+    }
+
+    /// A picture with the legal moves. `scores` maps moves to numbers, of which the greatest is
+    /// lit, or to short texts. `last` is a square to mark as just played.
+    #[pyo3(signature = (scores = None, *, last = None, title = ""))]
+    fn svg<'py>(
+        this: &Bound<'py, Self>,
+        scores: Option<Py<PyAny>>,
+        last: Option<&str>,
+        title: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        picture(this.py())?.call1((this, scores, last, title))
+    }
+
+    fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        picture(this.py())?.call1((this,))
+    }
+
+    fn _coloured<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("mossa.othello._terminal")?.call_method1("coloured", (this,))
     }
 
     fn __getitem__(&self, square: &Bound<'_, PyAny>) -> PyResult<Option<&'static str>> {
