@@ -93,3 +93,20 @@ def test_pdb_and_cache(cli, empty_cache, tmp_path):
     (empty_cache / "mine.mossa").touch()
     assert cli("cache", "clear").returncode == 0
     assert [path.name for path in empty_cache.iterdir()] == ["mine.mossa"]
+
+
+def test_pictures(cli, tmp_path):
+    picture, board = tmp_path / "picture.svg", tiles.Board.parse(ONE_MOVE)
+    assert cli("tiles", "solve", ONE_MOVE, "--svg", picture).returncode == 0
+    assert picture.read_text("utf-8") == tiles.solve(board).svg()
+    done = cli("tiles", "show", ONE_MOVE, "--heuristic", "manhattan", "--svg", picture)
+    assert done.stdout == f"{board}\nmanhattan: 1\n"
+    assert picture.read_text("utf-8") == tiles.Manhattan(board.puzzle).svg(board)
+
+
+def test_a_picture_cannot_take_the_place_of_an_input(cli, tmp_path):
+    (boards := tmp_path / "boards.txt").write_text(ONE_MOVE)
+    for path, message in ((boards, "must end in .svg"), (boards / "a.svg", "no folder")):
+        done = cli("tiles", "solve", ONE_MOVE, "--svg", path)
+        assert (done.returncode, done.stdout, boards.read_text()) == (2, "", ONE_MOVE)
+        assert message in done.stderr

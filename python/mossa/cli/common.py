@@ -17,6 +17,8 @@ UNSOLVED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
+Draw = Callable[[object], None]
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 
@@ -35,6 +37,39 @@ def work_options(command: Callable[..., None]) -> Callable[..., None]:
         command(limit=limit, progress=False if quiet else None, **options)
 
     return with_limit
+
+
+def svg_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `--svg`. The command gets `draw`, and passes it each thing that has a picture."""
+
+    @click.option(
+        "--svg",
+        "svg_path",
+        metavar="FILE",
+        callback=_check_svg_path,
+        help="Save a picture, of up to 24 inputs.",
+    )
+    @functools.wraps(command)
+    def with_picture(*, svg_path: str | None, **options: Any) -> None:
+        things: list[object] = []
+        try:
+            command(draw=things.append if svg_path else lambda thing: None, **options)
+        finally:
+            if svg_path and things:
+                from mossa._picture import gallery
+
+                gallery(things).save(svg_path)
+
+    return with_picture
+
+
+def _check_svg_path(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
+    # Otherwise `--svg levels.xsb`, with the picture's name forgotten, would overwrite an input.
+    if path is not None and not path.lower().endswith(".svg"):
+        raise click.BadParameter(f"the picture's name must end in .svg, and {path!r} does not")
+    if path is not None and not os.path.isdir(folder := os.path.dirname(path) or os.curdir):
+        raise click.BadParameter(f"there is no folder {folder!r}")
+    return path
 
 
 def read_input(argument: str) -> bytes | None:

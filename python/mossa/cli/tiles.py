@@ -1,16 +1,27 @@
 """`mossa tiles`."""
 
+import functools
 import re
 from collections.abc import Callable
 from typing import Any
 
 import click
 
-from mossa import Limit, Status, tiles
+from mossa import Limit, Status, show, tiles
 from mossa._call import Call
 from mossa._core import describe_bytes
 from mossa._text import decode
-from mossa.cli.common import UNSOLVED, json_option, note, read_input, say, say_json, work_options
+from mossa.cli.common import (
+    UNSOLVED,
+    Draw,
+    json_option,
+    note,
+    read_input,
+    say,
+    say_json,
+    svg_option,
+    work_options,
+)
 from mossa.tiles._named import named
 from mossa.tiles._pdb import recipe, tables_of
 from mossa.tiles._read import boards_in
@@ -126,6 +137,7 @@ def _line(result: tiles.Result) -> str:
 )
 @work_options
 @json_option
+@svg_option
 def solve(
     inputs: tuple[str, ...],
     count: int | None,
@@ -134,6 +146,7 @@ def solve(
     goal: str,
     checkpoint: str | None,
     as_json: bool,
+    draw: Draw,
     **options: Any,
 ) -> None:
     """Find shortest solutions: the way that the blank moves, in U, D, L and R.
@@ -142,13 +155,14 @@ def solve(
     Examples:
       mossa tiles solve "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"
       mossa tiles solve boards.txt --goal blank-last --json
-      mossa tiles solve --random 1 --size 10x10 --no-optimal
+      mossa tiles solve --random 1 --size 10x10 --no-optimal --svg solution.svg
     """
     boards = _boards(inputs, count, seed, size, goal)
 
-    def show(result: tiles.Result) -> None:
+    def report(result: tiles.Result) -> None:
+        draw(result)
         if count and not as_json:
-            say(f"{result.board}")
+            show(result.board)
         say_json(_record(result)) if as_json else say(_line(result))
         if result.status is Status.UNSOLVABLE and (other := _other_goal(result.board)):
             note(f"this board is solvable for the {other} goal: add --goal {other}")
@@ -158,15 +172,47 @@ def solve(
     try:
         if checkpoint:
             results = [tiles.solve(boards[0], checkpoint=checkpoint, **options)]
-            show(results[0])
+            report(results[0])
         else:
-            results = tiles.solve_many(boards, on_result=show, **options)
+            results = tiles.solve_many(boards, on_result=report, **options)
     except tiles.TooHardError as error:
         raise tiles.TooHardError(
             str(error).replace("optimal=False", "--no-optimal (optimal=False)")
         ) from None
     if any(result.status is not Status.SOLVED for result in results):
         raise click.exceptions.Exit(UNSOLVED)
+
+
+@group.command("show")
+@_board_options
+@click.option("--heuristic", metavar="NAME", help="Give its estimate, and draw its patterns.")
+@svg_option
+def show_boards(
+    inputs: tuple[str, ...],
+    count: int | None,
+    seed: int | None,
+    size: _Size | None,
+    goal: str,
+    heuristic: str | None,
+    draw: Draw,
+) -> None:
+    """Draw boards.
+
+    \b
+    Example:
+      mossa tiles show --random 1 --size 3x3 --heuristic 4-4 --svg patterns.svg
+    """
+    estimator = functools.cache(named)
+    for index, board in enumerate(_boards(inputs, count, seed, size, goal)):
+        if index:
+            say("")
+        show(board)
+        if heuristic is None:
+            draw(board)
+        else:
+            estimate = estimator(board.puzzle, heuristic)
+            say(f"{heuristic}: {estimate(board)}")
+            draw(estimate.svg(board))
 
 
 @group.command()

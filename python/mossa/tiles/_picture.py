@@ -105,11 +105,7 @@ def _draw(
     clock = None
     if max(width, height) > _MOST_NUMBERED_SIDE:
         body = _mosaic(board, cells, groups)
-        notes = (
-            notes
-            if groups
-            else [*notes, "In the goal, the tiles run from dark at the top to light"]
-        )
+        notes = notes if groups else [*notes, "The goal runs from dark at the top to light"]
     else:
         slid = _slid(board, solution or "")
         clock = Clock(len(slid), pace=0.35)
