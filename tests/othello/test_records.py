@@ -44,6 +44,7 @@ def wthor(*records):
         f"1 (;GM[Othello]{GGF_START}B[F5//1]W[d6/2.5/1]B[c3];)",
         "(;FF[4]GM[2]SZ[8]C[a \\] and a ) too];B[fe];W[df](;B[cc])(;B[cd]))",
         "(;GM[2]AB[e4][d5]AW[d4][e5]PL[B]B[f5];W[d6];B[c3];)",
+        "(;GaMe[2]SiZe[8];Black[fe];White[df];Black[cc])",
         Board().obf() + " f5d6c3",
     ],
 )
@@ -115,6 +116,46 @@ def test_pgn_tags():
     )
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[Event "?"]\n{start} d3 {a (b)} c3 (e3 {aside}) b3 b2 f5 a3 a1 c1 ;two\n{lines} e3 {end}',
+        "(;GM[2]C[start];C[a (b)]B[d3](;W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1]C[two];C[lines]"
+        ";W[e3]C[end])(;W[e3]C[aside]))",
+    ],
+)
+def test_comments_stay_with_their_moves(text):
+    game = Game.parse(text)
+    assert game == Game.parse(WITH_PASS)
+    expected = {0: "start", 1: "a (b)", 8: "two\nlines", 10: "end"}
+    assert game.comments == expected
+    assert Game.parse(game.ggf()).comments == game.transform(3).comments == expected
+
+
+@given(games, st.data())
+def test_any_comment_survives_ggf(game, data):
+    texts = st.text("ab[]\\();\n é").map(str.strip).filter(bool)
+    comments = data.draw(st.dictionaries(st.integers(0, len(game.moves)), texts, max_size=3))
+    assert Game.parse(Game(game.moves, game.start, comments=comments).ggf()).comments == comments
+
+
+def test_a_comment_needs_its_move():
+    with pytest.raises(ValueError, match="follows move 2, and there are 1 moves"):
+        Game(["f5"], comments={2: "late"})
+
+
+def test_sgf_game_information_in_any_node():
+    game = Game.parse("(;GM[2]B[f5]PB[a];W[d6]PW[b]RE[W+2])")
+    assert (game.black, game.white, game.result) == ("a", "b", -2)
+
+
+def test_wthor_on_ten_by_ten(read):
+    header = struct.pack("<4BIHH4B", 20, 1, 1, 1, 1, 0, 1999, 10, 0, 0, 0)
+    (game,) = read(header + struct.pack("<3H2B96s", 0, 0, 0, 60, 50, bytes([79, 89])))
+    assert game == Game.parse("g6e7", size=10)
+    assert (game.result, game.tags["TheoreticalScore"]) == (20, "0")
+
+
 def test_other_sizes(read):
     assert Game.parse("b1a1", size=4) == read("b1a1", size=4)[0] == Game(["b1", "a1"], Board(4))
 
@@ -128,8 +169,9 @@ def test_diagrams_with_the_side_first(read):
     assert [game.board for game in read(f"Puzzles\n{text}\n{text}{text}")] == [Board(4)] * 3
 
 
-def test_wthor_with_names(read, tmp_path):
-    (tmp_path / "WTH.JOU").write_bytes(bytes(16) + struct.pack("20s20s", b"???", b"Ren\xe9"))
+@pytest.mark.parametrize("names", ["WTHOR.JOU", "wthor.jou", "WTH.JOU"])
+def test_wthor_with_names(read, tmp_path, names):
+    (tmp_path / names).write_bytes(bytes(16) + struct.pack("20s20s", b"???", b"Ren\xe9"))
     (game,) = read(wthor([56, 64, 33]))
     assert game == OPENING
     assert (game.black, game.white, game.event, game.date, game.result) == (
@@ -214,6 +256,18 @@ def test_any_text_gives_a_game_or_a_parse_error(text, at, removed, added):
     with suppress(ParseError):
         game = Game.parse(text[:at] + added + text[at + removed :])
         assert Game(game.moves, game.start).board == game.board
+
+
+@given(
+    st.sampled_from([wthor([56, 64, 33], [56]), GOOD_GGF.encode(), GOOD_PGN.encode()]), st.data()
+)
+def test_any_bytes_give_games_or_a_parse_error(tmp_path_factory, content, data):
+    at = data.draw(st.integers(0, len(content)))
+    damaged = content[:at] + data.draw(st.binary(max_size=4)) + content[at + 1 :]
+    path = tmp_path_factory.getbasetemp() / "damaged"
+    path.write_bytes(damaged)
+    errors = []
+    assert othello.read(path, on_error=errors.append) or errors
 
 
 def black_score(board):

@@ -10,7 +10,7 @@ from mossa._core.othello import Board
 from mossa._errors import ParseError
 from mossa._show import Drawn
 from mossa.othello._diagram import Size, obf
-from mossa.othello._transcript import split_moves
+from mossa.othello._transcript import placed, split_moves
 
 if TYPE_CHECKING:
     from mossa._picture import Picture
@@ -38,6 +38,7 @@ class Game(Drawn):
     result: float | None = field(compare=False)
     """Black's score as recorded, which komi, a resignation or the clock may have decided."""
     _tags: tuple[tuple[str, str], ...] = field(init=False, compare=False)
+    _comments: tuple[tuple[int, str], ...] = field(default=(), init=False, compare=False)
 
     def __init__(
         self,
@@ -50,6 +51,7 @@ class Game(Drawn):
         date: str | None = None,
         result: float | None = None,
         tags: Mapping[str, str] | None = None,
+        comments: Mapping[int, str] | None = None,
     ) -> None:
         if isinstance(moves, str):
             moves = split_moves(moves)[0]
@@ -66,6 +68,8 @@ class Game(Drawn):
             result=result,
             _tags=tuple(tags.items()) if tags else (),
         )
+        if comments:
+            vars(self)["_comments"] = placed(comments, record, moves)
 
     @staticmethod
     def parse(text: str, *, size: Size | None = None, start: Board | None = None) -> "Game":
@@ -81,6 +85,11 @@ class Game(Drawn):
     def tags(self) -> dict[str, str]:
         """The rest of the record's header, under the names that its format gives them."""
         return dict(self._tags)
+
+    @property
+    def comments(self) -> dict[int, str]:
+        """What the record says after so many of `moves`; 0 is before the first."""
+        return dict(self._comments)
 
     @property
     def boards(self) -> tuple[Board, ...]:
@@ -139,6 +148,7 @@ class Game(Drawn):
             date=date,
             result=result,
             tags=self.tags,
+            comments=self.comments,
         )
 
     def svg(self, *, animate: bool = True, title: str | None = None) -> "Picture":

@@ -2,16 +2,17 @@
 
 import re
 from functools import partial
+from itertools import accumulate
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
 from mossa.othello._game import STANDARD, Game
-from mossa.othello._record import Records, known, tagged_board
+from mossa.othello._record import Records, gathered, known, tagged_board
 from mossa.othello._transcript import split_moves, starts_with_move
 
 SIGN = re.compile(r'^[ \t]*\[[ \t]*\w+[ \t]+"', re.MULTILINE)
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:\[|$))')
-_ASIDE = re.compile(r"\{[^{}]*\}|;.*|^%.*", re.MULTILINE)
+_ASIDE = re.compile(r"(\{[^{}]*\}|;.*|^%.*|[()])", re.MULTILINE)
 _FEN_RUN = re.compile(r"[1-8]")
 _NAMES = ("Black", "White", "Event", "Date", "Result", "Fen")
 _LONGEST_TAG_LINE = 10_000
@@ -53,7 +54,9 @@ def _game(header: list[str], body: list[str], start: Board | None) -> Game:
             )
     if fen := tags.pop("Fen", None):
         start = _from_fen(fen)
-    moves, result = split_moves(_main_line(_ASIDE.sub(" ", "\n".join(body))))
+    parts, comments = _main_line("\n".join(body))
+    moves, result = split_moves(" ".join(parts))
+    counts = [*accumulate(len(split_moves(part)[0]) for part in parts)] if comments else []
     count = re.fullmatch(r"[0-9]{1,3} ?- ?[0-9]{1,3}", tags.get("Result", "").strip())
     if count and (tagged := split_moves(count[0])[1]) is not None:
         result = tagged
@@ -68,19 +71,23 @@ def _game(header: list[str], body: list[str], start: Board | None) -> Game:
         date=date,
         result=result,
         tags=tags,
+        comments=gathered((counts[part], text) for part, text in comments),
     )
 
 
-def _main_line(text: str) -> str:
-    """Without the variations, which are in round brackets."""
-    kept, depth = [], 0
-    for part in re.split(r"([()])", text):
-        depth = max(0, depth + (part == "(") - (part == ")"))
+def _main_line(text: str) -> tuple[list[str], list[tuple[int, str]]]:
+    """The runs of moves outside round brackets, and each comment with the run that it follows."""
+    first, *rest = _ASIDE.split(text)
+    parts, comments, depth = [first], [], 0
+    for aside, part in zip(rest[::2], rest[1::2], strict=True):
+        if depth == 0 and aside[0] in "{;":
+            comments.append((len(parts) - 1, aside[1:-1] if aside[0] == "{" else aside[1:]))
+        depth = max(0, depth + (aside == "(") - (aside == ")"))
         if depth == 0:
-            kept.append(part)
+            parts.append(part)
     if depth:
         raise ParseError("a variation opens with ( and never closes")
-    return " ".join(kept)
+    return parts, comments
 
 
 def _from_fen(fen: str) -> Board:

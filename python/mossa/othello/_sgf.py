@@ -10,7 +10,7 @@ from mossa._core.othello import Board
 from mossa._errors import ParseError
 from mossa.othello._diagram import COLUMNS, rows_of
 from mossa.othello._game import STANDARD, Game
-from mossa.othello._record import Records, known, tagged_board
+from mossa.othello._record import Records, gathered, known, tagged_board
 
 SIGN = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
 # Only a game's first node has these, so a game after a damaged one can be found again.
@@ -21,6 +21,9 @@ _ESCAPE = re.compile(r"\\(?:\r\n?|\n|(.))", re.DOTALL)
 _RESULT = re.compile(r"(?:([BW])\+)?([-+]?[0-9]{1,4}(?:\.[0-9]*)?)", re.IGNORECASE)
 _POINT = re.compile(r"([a-p])(?:([a-p])|([0-9]{1,2}))")
 _STRUCTURE = {"FF", "GM", "BO", "SZ", "AB", "AW", "AE", "PL", "CA"}
+_COMMENTS = ("C", "CO")
+# SGF lets these stand in any node.
+_GAME_INFO = {"PB", "PW", "EV", "DT", "RE", "KM"}
 
 Properties = list[tuple[str, str]]
 
@@ -51,10 +54,19 @@ def _trees(text: str, at: int, end: int) -> Iterator[tuple[int, Properties | str
             return
         properties: Properties = []
         name, depth, on_main_line = "", 0, True
+        node = None  # Where the latest node begins, unless it is the root or has had its move.
         for token in _TOKEN.finditer(text, opening.start(), end):
             if token[2] is not None:
-                name = token[1].upper() or name
-                if on_main_line:
+                name = _property_name(token[1]) or name
+                if properties and text.find(";", token.start(), token.start(1)) >= 0:
+                    node = len(properties)
+                if on_main_line and node is not None and name in ("B", "W"):
+                    # A node's properties come in any order, and its comment is on its move.
+                    properties[node:] = sorted(
+                        [*properties[node:], (name, token[2])], key=lambda it: it[0] in _COMMENTS
+                    )
+                    node = None
+                elif on_main_line:
                     properties.append((name, token[2]))
             elif token[3]:
                 # The main line comes first, and so it ends at the first closing bracket.
@@ -69,6 +81,11 @@ def _trees(text: str, at: int, end: int) -> Iterator[tuple[int, Properties | str
         at = token.end()
 
 
+def _property_name(text: str) -> str:
+    """Up to FF[3], small letters among capitals mean nothing: AddBlack is AB."""
+    return text if text.isupper() else "".join(filter(str.isupper, text)) or text.upper()
+
+
 def _syntax_error(rest: str) -> str:
     if "]" not in rest and ")" not in rest:
         return "the game is cut short: it does not close with )"
@@ -81,8 +98,14 @@ def _game(properties: Properties) -> Game:
     first_move = properties.index(moves[0]) if moves else len(properties)
     if any(name in ("AB", "AW", "AE") for name, _ in properties[first_move:]):
         raise ParseError("discs are set up after the first move, which a game cannot hold")
-    tags = {name: _ESCAPE.sub(r"\1", value) for name, value in properties[:first_move]}
-    tags |= {name: value for name, value in properties[first_move:] if name == "RE"}
+    tags, comments, count = {}, [], 0
+    for name, value in properties:
+        if name in ("B", "W"):
+            count += 1
+        elif name in _COMMENTS:
+            comments.append((count, _ESCAPE.sub(r"\1", value)))
+        elif count == 0 or name in _GAME_INFO:
+            tags[name] = _ESCAPE.sub(r"\1", value)
     if tags.get("GM", "2").strip().lower() not in ("2", "othello", "reversi"):
         raise ParseError(f"the game is not Othello: it says GM[{tags['GM'][:20]}]")
     if "BO" in tags:
@@ -94,7 +117,15 @@ def _game(properties: Properties) -> Game:
     black, white, event, date = (known(tags, name) for name in ("PB", "PW", "EV", "DT"))
     tags = {name: value for name, value in tags.items() if name not in _STRUCTURE}
     game = Game(
-        names, start, black=black, white=white, event=event, date=date, result=result, tags=tags
+        names,
+        start,
+        black=black,
+        white=white,
+        event=event,
+        date=date,
+        result=result,
+        tags=tags,
+        comments=gathered(comments),
     )
     _check_colours(game, [(colour, name) for (colour, _), name in zip(moves, names, strict=True)])
     return game
@@ -190,7 +221,9 @@ def write_ggf(game: Game) -> str:
     turn = "*" if game.start.turn == "black" else "O"
     header["BO"] = " ".join([str(width), *rows_of(game.start, "-*O"), turn])
     tags = (f"{name}[{_escaped(value)}]" for name, value in header.items() if value is not None)
-    moves = (f"{colour}[{'PA' if move == 'pass' else move}]" for colour, move in _movers(game))
+    moves = [f"{colour}[{'PA' if move == 'pass' else move}]" for colour, move in _movers(game)]
+    for count, comment in reversed(game.comments.items()):
+        moves.insert(count, f"CO[{_escaped(comment)}]")
     return f"(;{''.join(tags)}{''.join(moves)};)"
 
 

@@ -1,6 +1,7 @@
 """Moves as people write them: f5d6, F5 D6, 1. f5 d6 2. c3."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from mossa._errors import ParseError
 
@@ -41,3 +42,17 @@ def split_moves(text: str) -> tuple[list[str], int | None]:
         elif black and int(black) + int(white) > 1:
             result = int(black) - int(white)
     return moves, result
+
+
+def placed(
+    comments: Mapping[int, str], written: Sequence[str | int], moves: Sequence[str]
+) -> tuple[tuple[int, str], ...]:
+    """Comments that count the `written` moves, made to count `moves`, which has every pass."""
+    plies = [0]
+    for ply, move in enumerate(moves, 1):
+        if move != "pass" or not str(written[len(plies) - 1]).strip()[-1:].isdigit():
+            plies.append(ply)
+    plies += [len(moves)] * (len(written) + 1 - len(plies))  # Passes after the end are dropped.
+    if strays := [count for count in comments if not 0 <= count <= len(written)]:
+        raise ValueError(f"a comment follows move {strays[0]}, and there are {len(written)} moves")
+    return tuple(sorted((plies[count], text) for count, text in comments.items()))
