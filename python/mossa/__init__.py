@@ -12,9 +12,12 @@ from mossa._show import show
 
 if TYPE_CHECKING:
     from mossa import cache as cache
+    from mossa import examples as examples
     from mossa import othello as othello
+    from mossa import plot as plot
     from mossa import sokoban as sokoban
     from mossa import tiles as tiles
+    from mossa._export import to_csv, to_pandas
     from mossa._picture import Picture, gallery
 
 __version__ = VERSION
@@ -31,11 +34,13 @@ __all__ = [
     "TooBigError",
     "gallery",
     "show",
+    "to_csv",
+    "to_pandas",
 ]
 
 # A program does not pay for importing the games and tools that it leaves alone.
-_MODULES = ("cache", "othello", "sokoban", "testing", "tiles")
-_HOMES = {"Picture": "_picture", "gallery": "_picture"}
+_MODULES = ("cache", "examples", "othello", "plot", "sokoban", "testing", "tiles")
+_HOMES = {"Picture": "_picture", "gallery": "_picture", "to_csv": "_export", "to_pandas": "_export"}
 
 
 def __getattr__(name: str) -> object:
@@ -47,4 +52,5 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_MODULES, "__version__"]
+    # Tools fetch all that is listed, so the modules that need extras are left out.
+    return [*__all__, "cache", "examples", "othello", "sokoban", "tiles", "__version__"]

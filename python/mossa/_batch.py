@@ -20,6 +20,7 @@ Solver = Callable[[Sequence[Input], Call, Callable[[list[Output]], None]], None]
 
 # Enough tasks to balance a large cluster, few enough that easy inputs do not drown in messages.
 _MOST_TASKS = 1024
+_TICK_SECONDS = 0.05
 
 
 def run_batch(
@@ -52,7 +53,7 @@ def _run_on(
     call: Call,
     deliver: Callable[[list[Output]], None],
 ) -> None:
-    from concurrent.futures import BrokenExecutor
+    from concurrent.futures import BrokenExecutor, wait
 
     size = -(-len(inputs) // _MOST_TASKS)
     chunks = [inputs[start : start + size] for start in range(0, len(inputs), size)]
@@ -65,6 +66,10 @@ def _run_on(
                 futures.append(executor.submit(task))
         for index, (chunk, future) in enumerate(zip_longest(chunks, futures)):
             call.report("solving", index * size, len(inputs))
+            # Waking keeps the bar alive, and lets Ctrl-C through on Windows.
+            while future is not None and not future.done():
+                wait([future], _TICK_SECONDS)
+                call.report("solving", index * size, len(inputs))
             ready: list[Output] | None = None
             with suppress(BrokenExecutor):
                 ready = None if future is None else future.result()

@@ -1,6 +1,7 @@
 """The `limit=`, `threads=` and `progress=` of one long call, in the form that Rust takes."""
 
 import warnings
+from collections.abc import Callable
 from time import perf_counter
 
 from mossa._limit import Limit, whole_number
@@ -47,6 +48,10 @@ class Call:
     def part(self, limit: Limit | None) -> "Call":
         """A piece of this call with a limit and a clock of its own."""
         return Call(limit, self.threads, lambda r: self.report(r.task, r.done, r.total, r.nodes))
+
+    def relay(self, name: str) -> Callable[[Progress], None]:
+        """A `progress=` that reports here, with a name before each task."""
+        return lambda r: self.report(f"{name}: {r.task}", r.done, r.total, r.nodes)
 
     def settings(self) -> tuple[float | None, int | None, int | None, int | None, int | None]:
         """Seconds left, nodes, depth, memory and threads."""

@@ -1,5 +1,7 @@
 """The `mossa` command: one module for each group of commands, thin over the Python API."""
 
+import io
+import sys
 import warnings
 from importlib import import_module
 from typing import Any
@@ -10,7 +12,7 @@ from mossa import LimitError, MossaError, __version__
 from mossa._text import printable
 from mossa.cli.common import BAD_INPUT, INTERRUPTED, UNSOLVED, note
 
-_GROUPS = ("tiles", "sokoban", "othello", "cache")
+_GROUPS = ("tiles", "sokoban", "othello", "examples", "cache")
 
 
 class _Main(click.Group):
@@ -23,6 +25,9 @@ class _Main(click.Group):
         return import_module(f"mossa.cli.{cmd_name}").group if cmd_name in _GROUPS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A pipe on Windows has a narrow encoding, and a title must not end the run.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
@@ -40,6 +45,12 @@ class _Main(click.Group):
 @click.version_option(__version__, prog_name="mossa")
 def main() -> None:
     """Fast, exact search in puzzles and games.
+
+    \b
+    Examples:
+      mossa tiles solve --random 1
+      mossa sokoban solve '5#|#@$.#|5#'
+      mossa othello analyse f5d6
 
     Exit status: 0 all solved, 1 some unsolvable or out of limit, 2 bad input.
     """

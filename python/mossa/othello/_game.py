@@ -157,6 +157,10 @@ class Game(Drawn):
 
         return game_picture(self, title, animate)
 
+    def _columns(self) -> dict[str, object]:
+        names = ("black", "white", "event", "date", "result")
+        return {name: getattr(self, name) for name in names} | {"moves": self.transcript()}
+
     def _coloured(self) -> str:
         from mossa.othello._terminal import coloured
 

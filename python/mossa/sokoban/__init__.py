@@ -1,5 +1,6 @@
 """Sokoban: read levels, play them, and prove the fewest pushes or moves."""
 
+from mossa.sokoban._ablation import Ablation, Trial, ablation
 from mossa.sokoban._collection import Collection
 from mossa.sokoban._explain import Explanation, explain
 from mossa.sokoban._files import parse, read, write
@@ -8,6 +9,7 @@ from mossa.sokoban._solve import Result, solve, solve_many
 from mossa.sokoban._techniques import Cuts, Techniques
 
 __all__ = [
+    "Ablation",
     "BadLevel",
     "Collection",
     "Cuts",
@@ -17,6 +19,8 @@ __all__ = [
     "SavedGame",
     "Solution",
     "Techniques",
+    "Trial",
+    "ablation",
     "explain",
     "parse",
     "read",

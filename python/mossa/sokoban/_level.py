@@ -168,6 +168,10 @@ class Level(Drawn):
 
         return level_picture(self, solution, marks, title)
 
+    def _columns(self) -> dict[str, object]:
+        rows = str(self._board).replace("\n", "|") if isinstance(self._board, Board) else None
+        return {"number": self.number, "title": self.title, "level": rows}
+
     def _coloured(self) -> str:
         from mossa.sokoban._terminal import coloured
 

@@ -1,9 +1,8 @@
 """Hypothesis strategies and checks, for users' tests and for our own."""
 
-from importlib.util import find_spec
+from mossa._extras import require
 
-if find_spec("hypothesis") is None:
-    raise ModuleNotFoundError("mossa.testing needs Hypothesis: install mossa[testing]")
+require("hypothesis", "testing")
 
 from mossa.testing._othello import games as games
 from mossa.testing._othello import positions as positions

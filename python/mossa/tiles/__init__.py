@@ -6,6 +6,7 @@ from mossa.tiles._custom import custom
 from mossa.tiles._detour import detour
 from mossa.tiles._heuristic import Heuristic, NotAdditiveError, maximum
 from mossa.tiles._hopeless import TooHardError
+from mossa.tiles._iterations import iterations
 from mossa.tiles._named import heuristic
 from mossa.tiles._pdb import PatternDB
 from mossa.tiles._puzzle import Board, Puzzle
@@ -34,6 +35,7 @@ __all__ = [
     "detour",
     "distances",
     "heuristic",
+    "iterations",
     "maximum",
     "random_boards",
     "read",

@@ -1,14 +1,14 @@
 """Several heuristics on the same boards."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from mossa._call import Call
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa._result import Status
-from mossa._text import printable
+from mossa._table import Table
 from mossa.tiles._heuristic import Heuristic
 from mossa.tiles._named import named
 from mossa.tiles._puzzle import check_same
@@ -31,42 +31,19 @@ class Measure:
     time_ratio: float
 
 
-class Comparison(Mapping[str, Measure]):
+class Comparison(Table[Measure]):
     """A `Measure` for each name. It prints as a table."""
 
-    def __init__(self, measures: Iterable[Measure]) -> None:
-        self._measures = {measure.name: measure for measure in measures}
-
-    def __getitem__(self, name: str) -> Measure:
-        return self._measures[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._measures)
-
-    def __len__(self) -> int:
-        return len(self._measures)
-
-    def __repr__(self) -> str:
-        rows = [
-            ("heuristic", "mean h", "solved", "moves", "nodes", "seconds", "fewer nodes", "faster")
-        ]
-        rows += [
-            (
-                printable(each.name),
-                f"{each.mean_estimate:.2f}",
-                str(each.solved),
-                str(each.moves),
-                f"{each.generated:,}",
-                f"{each.seconds:.3f}",
-                f"{each.node_ratio:,.1f}x",
-                f"{each.time_ratio:,.1f}x",
-            )
-            for each in self.values()
-        ]
-        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-        return "\n".join(
-            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-        )
+    _COLUMNS: ClassVar = {
+        "heuristic": "{0.name}",
+        "mean h": "{0.mean_estimate:.2f}",
+        "solved": "{0.solved}",
+        "moves": "{0.moves}",
+        "nodes": "{0.generated:,}",
+        "seconds": "{0.seconds:.3f}",
+        "fewer nodes": "{0.node_ratio:,.1f}x",
+        "faster": "{0.time_ratio:,.1f}x",
+    }
 
 
 def compare(
@@ -103,12 +80,7 @@ def compare(
     measures: list[Measure] = []
     with Call(limit, threads, progress) as call:
         for name, each in chosen.items():
-
-            def report(progress: Any, name: str = name) -> None:
-                call.report(
-                    f"{name}: {progress.task}", progress.done, progress.total, progress.nodes
-                )
-
+            report = call.relay(name)
             estimates = each(
                 inputs, limit=Limit(memory=call.limit.memory), threads=threads, progress=report
             )

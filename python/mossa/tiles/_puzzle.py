@@ -176,6 +176,9 @@ class Board(Drawn):
 
         return board_picture(self, solution, pattern, title)
 
+    def _columns(self) -> dict[str, object]:
+        return {"board": " / ".join(" ".join(map(str, row)) for row in self.rows)}
+
     def _coloured(self) -> str:
         from mossa.tiles._terminal import coloured
 

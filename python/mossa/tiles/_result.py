@@ -54,6 +54,10 @@ class Result(Drawn):
 
         return result_picture(self, title)
 
+    def _columns(self) -> dict[str, object]:
+        names = ("board", "status", "moves", "optimal", "lower_bound", "solution", "stats")
+        return {name: getattr(self, name) for name in names}
+
     def __repr__(self) -> str:
         solution = self.solution
         if solution and len(solution) > 200:

@@ -63,7 +63,7 @@ def solve(
         raise TypeError(
             f"expected a Board, not {type(board).__name__}; use Board.parse or Puzzle.board"
         )
-    settings = _settings(heuristic, [board], weight, optimal, textbook)
+    settings = checked_settings(heuristic, [board], weight, optimal, textbook)
     results: list[Result] = []
     with Call(limit, threads, progress) as call:
         if checkpoint is None and executor is None:
@@ -99,7 +99,9 @@ def solve_many(
         boards, puzzle or (heuristic.puzzle if isinstance(heuristic, Heuristic) else None)
     )
     solver = partial(
-        _solve_all, _settings(heuristic, inputs, weight, optimal, textbook), executor is not None
+        _solve_all,
+        checked_settings(heuristic, inputs, weight, optimal, textbook),
+        executor is not None,
     )
     return run_batch(solver, inputs, Call(limit, threads, progress), executor, on_result)
 
@@ -126,7 +128,7 @@ def as_boards(boards: Any, puzzle: Puzzle | None) -> list[Board]:
     return converted
 
 
-def _settings(
+def checked_settings(
     heuristic: Heuristic | str | None,
     boards: Sequence[Board],
     weight: float,

@@ -1,0 +1,29 @@
+"""Boards, levels and games to try things on. All but Korf's were made with mossa."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import mossa
+
+if TYPE_CHECKING:
+    from mossa import tiles
+
+__all__ = ["boards", "korf100"]
+
+FILES = {
+    path.stem: path
+    for name in ("boards.txt", "korf100.txt")
+    for path in [Path(__file__).with_name(name)]
+}
+
+
+def boards() -> "dict[str, tiles.Board]":
+    """Sliding-tile boards by name, from "eight" to "twenty-four-easy"."""
+    _, *lines = FILES["boards"].read_text("utf-8").splitlines()
+    named = (line.split(":") for line in lines)
+    return {name: mossa.tiles.Board.parse(text) for name, text in named}
+
+
+def korf100() -> "list[tiles.Board]":
+    """The 100 random 15-puzzles of Korf, "Depth-first iterative-deepening" (1985), in his order."""
+    return mossa.tiles.read(FILES["korf100"])
