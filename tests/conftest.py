@@ -19,6 +19,9 @@ settings.load_profile("seeded")
 # A shell starts background jobs with Ctrl-C ignored, and the tests that send it would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Plots open no window.
+os.environ["MPLBACKEND"] = "agg"
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):

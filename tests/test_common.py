@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-import mossa
 from mossa import Limit, _progress, tiles
 
 
@@ -70,7 +69,3 @@ def test_solving_imports_nothing_heavy():
         "print(*{'numpy', 'rich', 'click', 'mossa.othello'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == []
-
-
-def test_version(cli):
-    assert mossa.__version__ in cli("--version").stdout

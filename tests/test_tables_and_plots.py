@@ -2,14 +2,11 @@ import csv
 import dataclasses
 import sys
 
-import matplotlib
 import pytest
 from matplotlib import pyplot
 
 import mossa
 from mossa import Limit, examples, othello, plot, sokoban, tiles
-
-matplotlib.use("agg")
 
 EIGHT = tiles.Puzzle(3)
 HOSTILE = "_<b>$\\frac{$\x1b[31m"

@@ -159,7 +159,9 @@ def gallery(things: Iterable[Any]) -> Picture:
         width, height = picture.size
         if x and x + width > _SHEET_WIDTH:
             x, y = 0, bottom + _GAP
-        parts.append(f'<g transform="translate({x} {y})">{picture}</g>')
+        # A nested <svg> would take the styles that a page means for whole pictures.
+        body = picture.partition(">")[2].removesuffix("</svg>")
+        parts.append(f'<g transform="translate({x},{y})">{body}</g>')
         right, bottom = max(right, x + width), max(bottom, y + height)
         x += width + _GAP
     return _document(right, bottom, "".join(parts))

@@ -115,7 +115,8 @@ def _counts(moves: str) -> str:
 
 
 def _title(level: Level) -> str:
-    return level.title or ("" if level.number is None else f"Level {level.number}")
+    name = level.title or str(level.number or "")
+    return f"Level {name}" if name.isdigit() else name
 
 
 def _draw(

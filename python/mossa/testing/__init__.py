@@ -4,9 +4,8 @@ from mossa._extras import require
 
 require("hypothesis", "testing")
 
-from mossa.testing._othello import games as games
-from mossa.testing._othello import positions as positions
-from mossa.testing._sokoban import levels as levels
-from mossa.testing._tiles import boards as boards
-from mossa.testing._tiles import check_admissible as check_admissible
-from mossa.testing._tiles import check_consistent as check_consistent
+from mossa.testing._othello import games, positions
+from mossa.testing._sokoban import levels
+from mossa.testing._tiles import boards, check_admissible, check_consistent
+
+__all__ = ["boards", "check_admissible", "check_consistent", "games", "levels", "positions"]
