@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from mossa._show import in_notebook
@@ -48,6 +48,8 @@ class Bar:
             return
         self._display = self._display or (_Notebook() if in_notebook() else _Terminal())
         speed = f"{report.nodes / report.seconds / 1e6:.1f} M nodes/s" if report.nodes else ""
+        # A task that is one long step would stand at 0%, as if it had hung.
+        report = report if report.done else replace(report, total=None)
         self._display.draw(report, printable(report.task), speed)
 
     def close(self) -> None:
