@@ -1,5 +1,7 @@
+import contextlib
 import dataclasses
 import pickle
+import re
 
 import pytest
 from hypothesis import given
@@ -221,6 +223,44 @@ def test_sok_is_written_as_its_specification_lays_it_out(tmp_path):
     sokoban.write(tmp_path / "one.sok", [level])
     expected = f"One\n\n{TINY}\nTitle: One\nAuthor: Us\n\nSolution 1/1\nR\n"
     assert (tmp_path / "one.sok").read_text() == expected
+
+
+def test_notes_in_another_encoding_are_never_lost(tmp_path):
+    path = tmp_path / "levels.sok"
+    path.write_bytes(f"\nCafé\n{TINY}".encode("cp1252"))
+    assert sokoban.read(path, "cp1252")[0].title == "Café"
+    assert sokoban.read(path)[0].title == "Caf\\xe9"
+    with pytest.raises(ParseError, match="line 2: the text is not utf-8"):
+        sokoban.read(path, "utf-8")
+    with pytest.raises(ValueError, match="unknown encoding 'ansi-ish'"):
+        sokoban.read(path, "ansi-ish")
+
+
+def test_a_wrapped_saved_game_keeps_its_last_bracket(tmp_path):
+    moves = "rl" * 33 + "2(rl)"
+    level = dataclasses.replace(Level.parse(TINY), saved_games=(sokoban.SavedGame(moves),))
+    sokoban.write(tmp_path / "one.sok", [level])
+    assert sokoban.read(tmp_path / "one.sok")[0].saved_games[0].moves == moves
+
+
+@given(st.text("lurdLURD()0129 \n[*x", max_size=30) | st.text(max_size=5))
+def test_any_moves_are_played_or_give_a_parse_error(moves):
+    level = Level.parse("7#|#5-#|#-@$.-#|#5-#|7#")
+    with contextlib.suppress(ParseError):
+        assert level.play(moves).goals == level.goals
+
+
+XML_PIECES = st.sampled_from(re.findall(r"<[^>]*>|[^<]+", SLC)) | st.text(
+    "#@$.|3(<&;é\0", max_size=5
+)
+
+
+@given(st.integers(0, len(SLC)), st.integers(0, 20), st.lists(XML_PIECES, max_size=4).map("".join))
+def test_any_damage_to_xml_gives_levels_or_a_parse_error(start, length, insert):
+    text = SLC[:start] + insert + SLC[start + length :]
+    for data in (text, text.encode("latin-1")):
+        with contextlib.suppress(ParseError):
+            assert all(Level.parse(str(level)) == level for level in parse_quietly(data).valid)
 
 
 @given(

@@ -5,6 +5,7 @@ from mossa._call import Call
 
 _Settings = tuple[int, int, tuple[bool, ...], int | None]
 _Record = tuple[str, str | None, bool, int | None, tuple[int, int, float], list[int]]
+_Receiver = tuple[Callable[[int, list[_Record]], None], bool]
 
 MAX_SIDE: int
 WALL: int
@@ -31,6 +32,19 @@ def solve_many(
     boards: Sequence[Board],
     settings: _Settings,
     call: Call,
-    deliver: Callable[[list[_Record]], None],
+    receiver: _Receiver,
+) -> None: ...
+def improve_many(
+    tasks: Sequence[tuple[Board, str]],
+    objective: int,
+    call: Call,
+    receiver: _Receiver,
+) -> None: ...
+def generate(
+    count: int,
+    order: tuple[int, int, int, int],
+    seed: int,
+    call: Call,
+    deliver: Callable[[list[tuple[tuple[Board, str] | None, int]]], None],
 ) -> None: ...
 def explain(board: Board, call: Call) -> dict[str, Any]: ...

@@ -6,24 +6,37 @@ import warnings
 from collections.abc import Iterable
 
 from mossa._errors import ParseError
-from mossa._text import PathLike, decode, read_bytes
+from mossa._text import PathLike, read_bytes
 from mossa.sokoban._collection import Collection
 from mossa.sokoban._level import BadLevel, Level, board_of
-from mossa.sokoban._sok import format_sok, parse_sok
+from mossa.sokoban._sok import format_sok, join_parts, parse_sok
 
 _XML = re.compile(r"\s*<(\?xml|!|SokobanLevels)", re.IGNORECASE)
 
 
-def parse_quietly(data: bytes | str) -> Collection:
+def parse_quietly(data: bytes | str, encoding: str | None = None) -> Collection:
     """The caller answers for telling the user of bad levels."""
     if not isinstance(data, bytes | str):
         raise TypeError(f"expected the text of a level, not a {type(data).__name__}")
-    text = decode(data) if isinstance(data, bytes) else data
+    if isinstance(data, bytes) and encoding is not None:
+        data = _decode(data, encoding)
+    # Boards are ASCII, so they do not wait for the encoding of the notes to be named.
+    text = data.decode("utf-8-sig", "backslashreplace") if isinstance(data, bytes) else data
     if not _XML.match(text):
         return parse_sok(text)
     from mossa.sokoban._slc import parse_slc
 
     return parse_slc(data.lstrip())
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise ValueError(f"unknown encoding {encoding!r}; expected one such as 'cp1252'") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ParseError(f"line {line}: the text is not {encoding}: {error.reason}") from None
 
 
 def _announce(collection: Collection) -> Collection:
@@ -36,13 +49,14 @@ def _announce(collection: Collection) -> Collection:
     return collection
 
 
-def read(path: PathLike) -> Collection:
-    """The levels of an XSB, SOK, TXT, Boxoban or SLC file.
+def read(path: PathLike, encoding: str | None = None) -> Collection:
+    r"""The levels of an XSB, SOK, TXT, Boxoban or SLC file.
 
     A level that cannot be read keeps its place as a `BadLevel`, with a warning. If none can be
-    read, the first one's `ParseError` is raised.
+    read, the first one's `ParseError` is raised. Text is UTF-8 unless `encoding` names another,
+    and any other byte in the notes is kept as an escape such as `\xe9`.
     """
-    return _announce(parse_quietly(read_bytes(os.fspath(path))))
+    return _announce(parse_quietly(read_bytes(os.fspath(path)), encoding))
 
 
 def parse(text: str) -> Collection:
@@ -68,7 +82,11 @@ def write(path: PathLike, levels: Iterable[Level]) -> None:
     for level in collection:
         if not isinstance(level, BadLevel):
             board_of(level)
-    data = ("\n".join(format_sok(collection)).lstrip("\n") + "\n").encode(errors="replace")
+    write_parts(path, format_sok(collection))
+
+
+def write_parts(path: PathLike, parts: list[str]) -> None:
+    data = join_parts(parts).encode(errors="backslashreplace")
     target = os.path.realpath(path)
     if os.path.exists(path) and not os.path.isfile(path):
         # A pipe or a device is written to, not replaced.

@@ -1,7 +1,6 @@
 """Text collections: SOK, and the XSB, TXT and Boxoban files that are simpler cases of it."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -16,6 +15,8 @@ _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _QUOTE = re.compile(r"(?: ?>)+")
 _KEY = re.compile(r"(title|author|collection)\s*:(.*)", re.IGNORECASE)
 _MOVES = re.compile(r"[0-9()\[\]*\s]*[lurdLURD][lurdLURD0-9()\[\]*\s]*")
+# A line of moves needs a letter, so a closing bracket never stands alone.
+_MOVES_LINE = re.compile(r".{0,69}[lurdLURD](?:[^lurdLURD]*$)?|.+")
 _LABEL = re.compile(r"(solution[^:]*):\s*(.+)", re.IGNORECASE)
 
 
@@ -157,15 +158,25 @@ def _split_games(lines: list[str]) -> tuple[list[str], tuple[SavedGame, ...]]:
     return own, tuple(SavedGame(*game, text) for game, text in zip(games, comments, strict=True))
 
 
-def format_sok(collection: Collection) -> Iterator[str]:
-    """The lines of a SOK file."""
-    yield from _properties(Collection=collection.title, Author=collection.author)
-    yield from _as_text(collection.comment)
-    for number, level in enumerate(collection, 1):
-        yield from _format_level(level, number, collection.author)
+def format_sok(collection: Collection) -> list[str]:
+    """The parts of a SOK file: its header, and then each level."""
+    header = _properties(Collection=collection.title, Author=collection.author)
+    header += _as_text(collection.comment)
+    levels = (
+        format_level(level, number, collection.author) for number, level in enumerate(collection, 1)
+    )
+    return ["\n".join(header), *levels]
 
 
-def _format_level(level: Level, number: int, author: str) -> Iterator[str]:
+def format_level(level: Level, number: int, author: str) -> str:
+    return "\n".join(_level_lines(level, number, author))
+
+
+def join_parts(parts: list[str]) -> str:
+    return "\n".join(parts).lstrip("\n") + "\n"
+
+
+def _level_lines(level: Level, number: int, author: str) -> Iterator[str]:
     # Without a title line, the last note before the board would be taken for one.
     title = _one_line(level.title) or str(level.number or number)
     yield from ("", *_as_text(title), "")
@@ -176,7 +187,7 @@ def _format_level(level: Level, number: int, author: str) -> Iterator[str]:
     yield from _as_text(level.comment)
     for game in level.saved_games:
         yield from ("", *_as_text(_one_line(game.title) or "Saved game"))
-        yield from textwrap.wrap("".join(game.moves.split()), 70)
+        yield from _MOVES_LINE.findall("".join(game.moves.split()))
         yield from _as_text(game.comment)
 
 

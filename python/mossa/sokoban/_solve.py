@@ -11,11 +11,14 @@ from mossa._core import sokoban as core
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa._result import Stats, Status
+from mossa._show import Drawn
 from mossa.sokoban._level import Level, board_of, count_pushes
 from mossa.sokoban._techniques import NAMES, Cuts, Techniques
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from mossa._picture import Picture
 
 Metric = Literal["pushes", "moves"]
 Optimize = Metric | tuple[Metric, Metric] | None
@@ -28,7 +31,7 @@ _STATUSES = {status.value: status for status in Status}
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Drawn):
     """What a search found, and what it proved."""
 
     status: Status
@@ -42,28 +45,39 @@ class Result:
     """No solution has fewer pushes, or moves if those count first. None if there is none at all."""
     stats: Stats
     cuts: Cuts = field(repr=False)
+    level: Level = field(repr=False)
+
+    def svg(self) -> "Picture":
+        """The level, with the solution played on it."""
+        from mossa.sokoban._picture import result_picture
+
+        return result_picture(self.level, self)
 
 
-def _result(record: "core._Record") -> Result:
+def result_of(level: Level, record: "core._Record") -> Result:
     status, solution, optimal, lower_bound, stats, cuts = record
     moves, pushes = (None, None) if solution is None else (len(solution), count_pushes(solution))
-    return Result(
-        _STATUSES[status], solution, moves, pushes, optimal, lower_bound, Stats(*stats), Cuts(*cuts)
-    )
+    found = _STATUSES[status], solution, moves, pushes, optimal, lower_bound
+    return Result(*found, Stats(*stats), Cuts(*cuts), level)
 
 
-def _settings(optimize: object, algorithm: object, techniques: object) -> "core._Settings":
+def objective_of(optimize: object) -> int:
     if isinstance(optimize, list):
         optimize = tuple(optimize)
     if optimize not in _OBJECTIVES:
         raise ValueError(f"optimize must be one of {_OBJECTIVES}, not {optimize!r}")
+    return _OBJECTIVES.index(optimize)
+
+
+def settings_of(optimize: object, algorithm: object, techniques: object) -> "core._Settings":
+    objective = objective_of(optimize)
     if algorithm not in ALGORITHMS:
         raise ValueError(f"algorithm must be one of {ALGORITHMS}, not {algorithm!r}")
     if algorithm == "bidirectional" and optimize not in (None, "pushes"):
         raise ValueError("bidirectional search counts only pushes; use 'a*' or 'ida*' for moves")
     if not (techniques is None or isinstance(techniques, Techniques)):
         raise TypeError(f"techniques must be a Techniques, not {techniques!r}")
-    return _OBJECTIVES.index(optimize), ALGORITHMS.index(algorithm), *_switches(techniques)
+    return objective, ALGORITHMS.index(algorithm), *_switches(techniques)
 
 
 @lru_cache(maxsize=16)
@@ -90,9 +104,9 @@ def solve(
     tuple to break ties by the second. The search keeps within 2 GB unless `limit.memory` says
     otherwise, and `limit.depth` is in what counts first.
     """
-    board, settings = board_of(level), _settings(optimize, algorithm, techniques)
+    board, settings = board_of(level), settings_of(optimize, algorithm, techniques)
     with Call(limit, threads, progress) as call:
-        return _result(core.solve(board, settings, call))
+        return result_of(level, core.solve(board, settings, call))
 
 
 def solve_many(
@@ -111,15 +125,28 @@ def solve_many(
 
     `on_result` gets each result as soon as it and those before it are ready.
     """
-    solver = partial(_solve_boards, _settings(optimize, algorithm, techniques))
-    boards = [board_of(level) for level in levels]
-    return run_batch(solver, boards, Call(limit, threads, progress), executor, on_result)
+    solver = partial(solve_batch, settings_of(optimize, algorithm, techniques))
+    levels = list(levels)
+    for level in levels:
+        board_of(level)
+    return run_batch(
+        partial(in_order, solver), levels, Call(limit, threads, progress), executor, on_result
+    )
 
 
-def _solve_boards(
-    settings: "core._Settings",
-    boards: Sequence[core.Board],
+def solve_batch(
+    settings: "core._Settings", levels: Sequence[Level], call: Call, receiver: "core._Receiver"
+) -> None:
+    core.solve_many(list(map(board_of, levels)), settings, call, receiver)
+
+
+def in_order(
+    search: Callable[[Sequence[Level], Call, "core._Receiver"], None],
+    levels: Sequence[Level],
     call: Call,
     deliver: Callable[[list[Result]], None],
 ) -> None:
-    core.solve_many(boards, settings, call, lambda records: deliver(list(map(_result, records))))
+    def receive(first: int, records: "list[core._Record]") -> None:
+        deliver(list(map(result_of, levels[first : first + len(records)], records)))
+
+    search(levels, call, (receive, True))
