@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import mossa
 
 if TYPE_CHECKING:
-    from mossa import tiles
+    from mossa import sokoban, tiles
 
-__all__ = ["boards", "korf100"]
+__all__ = ["boards", "korf100", "levels"]
 
 FILES = {
     path.stem: path
-    for name in ("boards.txt", "korf100.txt")
+    for name in ("boards.txt", "korf100.txt", "levels.xsb")
     for path in [Path(__file__).with_name(name)]
 }
 
@@ -27,3 +27,8 @@ def boards() -> "dict[str, tiles.Board]":
 def korf100() -> "list[tiles.Board]":
     """The 100 random 15-puzzles of Korf, "Depth-first iterative-deepening" (1985), in his order."""
     return mossa.tiles.read(FILES["korf100"])
+
+
+def levels() -> "dict[str, sokoban.Level]":
+    """Sokoban levels by name: "tiny", "two-optima", "deadlock", "three-rooms" and "warehouse"."""
+    return {level.title: level for level in mossa.sokoban.read(FILES["levels"])}

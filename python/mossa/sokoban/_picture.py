@@ -58,7 +58,9 @@ def level_picture(
 def result_picture(level: Level, result: "Result") -> Picture:
     notes = []
     if result.solution is not None:
-        notes.append(_counts(result.solution) + ("; optimal" if result.optimal else ""))
+        notes.append(_counts(result.solution))
+    if result.optimal:
+        notes.append(f"The fewest {'pushes' if result.lower_bound == result.pushes else 'moves'}")
     if result.status is Status.UNSOLVABLE:
         notes.append("Unsolvable")
     elif result.status is Status.LIMIT:
