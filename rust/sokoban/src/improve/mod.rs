@@ -2,6 +2,9 @@
 
 mod schedule;
 mod script;
+mod sweep;
+#[cfg(test)]
+mod tests;
 mod vicinity;
 
 use fastrand::Rng;
@@ -12,7 +15,7 @@ use self::script::Script;
 use self::vicinity::Vicinity;
 use crate::board::{Board, with_board};
 use crate::bound::distances::{Distances, LoneBox};
-use crate::level::Level;
+use crate::level::{Level, MAX_MOVES};
 use crate::problem::Problem;
 use crate::search::work::{Findings, Objective, Tally, count_pushes, primary};
 use crate::solve::{DEFAULT_MEMORY, Outcome, account};
@@ -28,7 +31,13 @@ fn with_ties(objective: Objective) -> Objective {
 }
 
 fn cost(objective: Objective, solution: &str) -> u64 {
-    objective.cost(solution.len() as u32, count_pushes(solution))
+    // Fewer pushes can take more moves than can be played.
+    let is_playable = solution.len() <= MAX_MOVES;
+    if is_playable {
+        objective.cost(solution.len() as u32, count_pushes(solution))
+    } else {
+        u64::MAX
+    }
 }
 
 /// A few narrow passes, whose work is in proportion to the solution and repeats exactly.
@@ -45,11 +54,17 @@ pub(crate) fn polish<const N: usize>(
     let mut script = Script::parse(problem, solution);
     let mut best = solution.to_owned();
     for _ in 0..POLISH_PASSES {
-        if !objective.counts_moves() && script.wasteful().next().is_none() {
+        if work.check().is_err()
+            || (!objective.counts_moves() && script.wasteful().next().is_none())
+        {
             break;
         }
         let vicinity = Vicinity::narrow(objective, &script);
         let pushes = vicinity.search(problem, &script, &mut Rng::with_seed(0), &mut work);
+        // Spelling is slow on a huge board.
+        if pushes == script.pushes && (!objective.counts_moves() || work.check().is_err()) {
+            break;
+        }
         let before = if objective.counts_moves() { best.len() } else { script.pushes.len() };
         let found = problem.board.spell(&pushes);
         let after = if objective.counts_moves() { found.len() } else { pushes.len() };
@@ -57,7 +72,7 @@ pub(crate) fn polish<const N: usize>(
             best = found;
         }
         // A pass that gains under a hundredth is not worth another.
-        if after + after / 100 >= before || work.check().is_err() {
+        if after + after / 100 >= before {
             break;
         }
         script = Script::new(problem, pushes);
@@ -109,12 +124,10 @@ fn improve_on<const N: usize>(
     let given = outcome.solution.take().unwrap_or_default();
     // The job, cut to a share of its time and nodes.
     let share = |share: f64, spent: &Tally| {
+        let Limit { seconds, nodes, .. } = job.limit;
         job.within(Limit {
-            seconds: job.limit.seconds.map(|seconds| seconds * share),
-            nodes: job
-                .limit
-                .nodes
-                .map(|most| ((most as f64 * share) as u64).saturating_sub(spent.generated)),
+            seconds: seconds.map(|seconds| seconds * share),
+            nodes: nodes.map(|most| ((most as f64 * share) as u64).saturating_sub(spent.generated)),
             depth: None,
             memory: Some(memory - fixed),
         })

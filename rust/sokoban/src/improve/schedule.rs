@@ -21,6 +21,7 @@ const FIRST_PROOF: u64 = 20_000;
 const PROOF_SHARE: u64 = 12;
 /// With no limit, the work ends after this many nodes for each run have gained nothing.
 const PATIENCE: u64 = 20_000;
+/// Long solutions get no more than this.
 const MOST_PATIENCE: u64 = 5_000_000;
 
 struct Solutions {
@@ -98,9 +99,13 @@ impl<'a, const N: usize> Session<'a, N> {
                 continue;
             }
             let script = self.solutions.lock().unwrap().current.clone();
-            let vicinity = choose(problem, &script, order, self.job.nodes(), &mut random);
+            let vicinity = Vicinity::random(problem, &script, order, self.job.nodes(), &mut random);
             let pushes = vicinity.search(problem, &script, &mut random, &mut work);
-            self.offer(problem.board.spell(&pushes));
+            if pushes != script.pushes {
+                self.offer(problem.board.spell(&pushes));
+            }
+            // Copying the script counts too, so that passes with no memory to search in still end.
+            let _over = (0..script.len()).try_for_each(|_| work.generate());
             work.close();
         }
         work.tally
@@ -149,57 +154,5 @@ impl<'a, const N: usize> Session<'a, N> {
         }
         let (pushes, moves) = (count_pushes(&held.best), held.best.len());
         self.job.begin(format!("improving: {pushes} pushes, {moves} moves"), None);
-    }
-}
-
-/// A vicinity at random. The widest grow with the nodes that have been `spent`, but many narrow
-/// ones gain more than a few wide ones.
-fn choose<const N: usize>(
-    problem: &Problem<N>,
-    script: &Script,
-    objective: Objective,
-    spent: u64,
-    random: &mut Rng,
-) -> Vicinity<N> {
-    let board = problem.board;
-    let margins: &[u32] = if objective.moves_first() { &[10, 30, 90] } else { &[0, 2, 2, 4, 6] };
-    let one_stray = Vicinity {
-        margin: margins[random.usize(..margins.len())],
-        noise: 4 << random.u32(..4),
-        width: 3000,
-        suspects_only: false,
-        ..Vicinity::narrow(objective, script)
-    };
-    let nodes = (spent as usize / 60).max(20_000) >> random.u32(..3);
-    let wasteful: Vec<_> = script.wasteful().filter(|_| !objective.counts_moves()).collect();
-    let centre = random.choice(wasteful).unwrap_or_else(|| random.usize(..script.len()));
-    let slice = |runs: usize, random: &mut Rng| {
-        let start = centre.saturating_sub(random.usize(..runs));
-        let end = script.len().min(start + runs);
-        end.saturating_sub(runs)..end
-    };
-    match random.u8(..100) {
-        0..25 => one_stray,
-        25..30 => {
-            // The boxes of a few runs are free to do anything.
-            let slice = slice(random.usize(4..12), random);
-            let runs = slice.clone().map(|index| script.run::<N>(board, index));
-            let focus = runs.flat_map(|run| [run.from, run.to]).collect();
-            let (width, stray_rank) = (nodes / slice.len(), random.u32(1..4));
-            Vicinity { slice, strays: u16::MAX, focus, width, stray_rank, ..one_stray }
-        }
-        _ => {
-            // A second or third stray comes from one neighbourhood, or from here and there.
-            let (near, radius) = (script.run(board, centre).from, random.usize(1..6));
-            let squares = board.floor.into_iter();
-            let focus = if random.bool() {
-                squares.filter(|&square| board.frame.apart(square, near) <= radius).collect()
-            } else {
-                squares.filter(|_| random.u8(..7) == 0).collect()
-            };
-            let slice = slice(100, random);
-            let (width, strays) = (500 + nodes / slice.len(), 2 + u16::from(random.u8(..4) == 0));
-            Vicinity { slice, strays, focus, width, stray_rank: 1000, ..one_stray }
-        }
     }
 }
