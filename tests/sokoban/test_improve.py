@@ -74,6 +74,12 @@ def test_a_large_level_gains_without_a_proof(large, optimize, threads):
     assert result.stats.generated < 200_000
 
 
+def test_with_too_little_memory_the_nodes_still_run_out(large):
+    for memory in range(20_000, 100_000, 20_000):
+        result = sokoban.improve(*large, limit=Limit(nodes=5000, memory=memory), threads=1)
+        assert result.moves <= large[1].moves
+
+
 def test_one_thread_repeats_exactly(large):
     runs = [sokoban.improve(*large, limit=Limit(nodes=100_000), threads=1) for _ in range(2)]
     assert len({(run.solution, run.stats.generated) for run in runs}) == 1

@@ -54,11 +54,15 @@ class Result(Drawn):
         return result_picture(self.level, self)
 
 
+# Easy levels have the same few counts, and building them is much of such a solve.
+_cuts = lru_cache(maxsize=4096)(Cuts)
+
+
 def result_of(level: Level, record: "core._Record") -> Result:
     status, solution, optimal, lower_bound, stats, cuts = record
     moves, pushes = (None, None) if solution is None else (len(solution), count_pushes(solution))
     found = _STATUSES[status], solution, moves, pushes, optimal, lower_bound
-    return Result(*found, Stats(*stats), Cuts(*cuts), level)
+    return Result(*found, Stats(*stats), _cuts(*cuts), level)
 
 
 def objective_of(optimize: object) -> int:

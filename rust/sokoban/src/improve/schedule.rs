@@ -1,7 +1,6 @@
 //! Trying vicinities of many shapes, in turn with the exact search that can end it all.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fastrand::Rng;
 use mossa_core::{Job, Limit};
@@ -19,15 +18,30 @@ use crate::techniques::Techniques;
 const FIRST_PROOF: u64 = 20_000;
 /// The nodes that vicinities get for each one of the exact search.
 const PROOF_SHARE: u64 = 12;
-/// With no limit, the work ends after this many nodes for each run have gained nothing.
+/// The first descent has dried up when this many nodes for each run have gained nothing.
 const PATIENCE: u64 = 20_000;
 /// Long solutions get no more than this.
 const MOST_PATIENCE: u64 = 5_000_000;
 
-struct Solutions {
-    best: String,
-    /// As good in what counts. It drifts, so that later passes start from new ground.
-    current: Script,
+/// One series of passes from the given solution. Each ends in a local optimum of its own, and
+/// the best of several is better than one long one.
+#[derive(Clone)]
+struct Descent {
+    number: u64,
+    /// It drifts among solutions of the same cost, so that later passes start from new ground.
+    script: Script,
+    cost: u64,
+    /// The job's nodes when it began, and at its last gain.
+    began_at: u64,
+    gained_at: u64,
+}
+
+impl Descent {
+    fn has_dried_up(&self, nodes: u64) -> bool {
+        let patience = (PATIENCE * self.script.len() as u64).min(MOST_PATIENCE);
+        // Later ones wait longer, and so come to wider vicinities.
+        nodes.saturating_sub(self.gained_at) > patience + patience * self.number / 8
+    }
 }
 
 /// The work on one objective, which threads share.
@@ -36,9 +50,10 @@ pub struct Session<'a, const N: usize> {
     problem: &'a Problem<'a, N>,
     job: &'a Job,
     findings: Findings,
-    solutions: Mutex<Solutions>,
-    /// The job's nodes at the last gain.
-    gained_at: AtomicU64,
+    /// Unlike the findings' solution, it breaks ties that the objective leaves.
+    best: Mutex<String>,
+    first: Descent,
+    descent: Mutex<Descent>,
 }
 
 impl<'a, const N: usize> Session<'a, N> {
@@ -53,35 +68,43 @@ impl<'a, const N: usize> Session<'a, N> {
         let findings = Findings::new(objective, None);
         findings.offer(solution.to_owned(), false);
         findings.prove(lower);
-        let current = Script::parse(problem, solution);
-        let solutions = Mutex::new(Solutions { best: solution.to_owned(), current });
-        Self { level, problem, job, findings, solutions, gained_at: AtomicU64::new(0) }
+        let (script, cost) = (Script::parse(problem, solution), cost(objective, solution));
+        let first = Descent { number: 0, script, cost, began_at: 0, gained_at: 0 };
+        let (best, descent) = (Mutex::new(solution.to_owned()), Mutex::new(first.clone()));
+        Self { level, problem, job, findings, best, first, descent }
     }
 
     /// The best solution, the lower bound, and whether the solution is proved best.
     pub fn run(self, tally: &mut Tally) -> (String, u32, bool) {
-        let (job, given) = (self.job, self.solutions.lock().unwrap().best.clone());
+        let (job, given) = (self.job, self.best.lock().unwrap().clone());
         let (polished, polishing) = polish(self.problem, &given, self.findings.objective, job);
         tally.add(&polishing);
-        self.offer(polished);
+        self.offer(polished, None);
         tally.add(&self.prove(FIRST_PROOF, job.limit.memory));
         if !self.is_over() {
             let memory = job.memory_allowed() / job.threads() as u64;
             let tallies = job.parallel(job.threads(), |worker| self.work(worker, memory));
             tallies.iter().for_each(|more| tally.add(more));
         }
-        let best = self.solutions.into_inner().unwrap().best;
-        (best, self.findings.lower(), self.findings.is_optimal())
+        (self.best.into_inner().unwrap(), self.findings.lower(), self.findings.is_optimal())
     }
 
     fn is_over(&self) -> bool {
-        let Limit { seconds, nodes, .. } = self.job.limit;
-        let runs = self.solutions.lock().unwrap().current.len() as u64;
-        let idle = self.job.nodes().saturating_sub(self.gained_at.load(Relaxed));
-        let has_dried_up = idle > (PATIENCE * runs).min(MOST_PATIENCE);
-        self.findings.is_done()
-            || self.job.check().is_err()
-            || (has_dried_up && seconds.is_none() && nodes.is_none())
+        self.findings.is_done() || self.job.check().is_err()
+    }
+
+    /// The descent to work on. Without a limit there is only one.
+    fn descent(&self) -> Option<Descent> {
+        let (nodes, limit) = (self.job.nodes(), self.job.limit);
+        let mut descent = self.descent.lock().unwrap();
+        if descent.has_dried_up(nodes) {
+            if limit.seconds.is_none() && limit.nodes.is_none() {
+                return None;
+            }
+            let number = descent.number + 1;
+            *descent = Descent { number, began_at: nodes, gained_at: nodes, ..self.first.clone() };
+        }
+        Some(descent.clone())
     }
 
     fn work(&self, worker: usize, memory: u64) -> Tally {
@@ -91,18 +114,19 @@ impl<'a, const N: usize> Session<'a, N> {
         let order = if objective.counts_moves() { with_ties(objective) } else { objective };
         let mut random = Rng::with_seed(worker as u64);
         let mut proof = 4 * FIRST_PROOF;
-        while !self.is_over() {
+        while !self.is_over()
+            && let Some(Descent { number, script, began_at, .. }) = self.descent()
+        {
             if worker == 0 && self.job.nodes() > PROOF_SHARE * proof {
-                work.close();
                 work.tally.add(&self.prove(proof, Some(memory)));
                 proof *= 4;
                 continue;
             }
-            let script = self.solutions.lock().unwrap().current.clone();
-            let vicinity = Vicinity::random(problem, &script, order, self.job.nodes(), &mut random);
+            let spent = self.job.nodes() - began_at;
+            let vicinity = Vicinity::random(problem, &script, order, spent, &mut random);
             let pushes = vicinity.search(problem, &script, &mut random, &mut work);
             if pushes != script.pushes {
-                self.offer(problem.board.spell(&pushes));
+                self.offer(problem.board.spell(&pushes), Some(number));
             }
             // Copying the script counts too, so that passes with no memory to search in still end.
             let _over = (0..script.len()).try_for_each(|_| work.generate());
@@ -130,29 +154,30 @@ impl<'a, const N: usize> Session<'a, N> {
         let outcome = solve(self.level, &options, &job.part(limit, 1));
         let _over = job.spend(outcome.tally.generated);
         if let Some(solution) = outcome.solution {
-            self.offer(solution.clone());
+            self.offer(solution.clone(), None);
             self.findings.offer(solution, outcome.optimal);
         }
         self.findings.prove(outcome.lower_bound.unwrap_or(length));
         outcome.tally
     }
 
-    fn offer(&self, solution: String) {
+    /// `origin` is the number of the descent that it comes from, which may have ended since.
+    fn offer(&self, solution: String, origin: Option<u64>) {
         let objective = self.findings.objective;
-        let mut held = self.solutions.lock().unwrap();
-        let costs = |order| (cost(order, &solution), cost(order, &held.best));
-        let ((new, old), (tied_new, tied_old)) = (costs(objective), costs(with_ties(objective)));
-        if new < old {
-            self.gained_at.store(self.job.nodes(), Relaxed);
+        let new = cost(objective, &solution);
+        let mut descent = self.descent.lock().unwrap();
+        if new <= descent.cost && origin.is_none_or(|number| number == descent.number) {
+            if new < descent.cost {
+                (descent.cost, descent.gained_at) = (new, self.job.nodes());
+            }
+            descent.script = Script::parse(self.problem, &solution);
+        }
+        let mut best = self.best.lock().unwrap();
+        if cost(with_ties(objective), &solution) < cost(with_ties(objective), &best) {
             self.findings.offer(solution.clone(), false);
+            *best = solution;
         }
-        if new <= old {
-            held.current = Script::parse(self.problem, &solution);
-        }
-        if tied_new < tied_old {
-            held.best = solution;
-        }
-        let (pushes, moves) = (count_pushes(&held.best), held.best.len());
+        let (pushes, moves) = (count_pushes(&best), best.len());
         self.job.begin(format!("improving: {pushes} pushes, {moves} moves"), None);
     }
 }
