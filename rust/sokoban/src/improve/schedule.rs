@@ -8,14 +8,18 @@ use mossa_core::{Job, Limit};
 use super::script::Script;
 use super::vicinity::Vicinity;
 use super::{cost, polish, with_ties};
+use crate::bound::database::placements;
 use crate::level::Level;
 use crate::problem::Problem;
 use crate::search::work::{Findings, Objective, Tally, count_pushes};
 use crate::solve::{Algorithm, Options, account, solve};
 use crate::techniques::Techniques;
 
-/// The first budget of the exact search, which is enough for most small levels.
+/// The first budget of the exact search.
 const FIRST_PROOF: u64 = 20_000;
+/// With fewer placements of the boxes the exact search is the quickest way, and starts with more.
+const FEW_PLACEMENTS: f64 = 1e6;
+const SMALL_LEVEL_PROOF: u64 = 1_000_000;
 /// The nodes that vicinities get for each one of the exact search.
 const PROOF_SHARE: u64 = 12;
 /// The first descent has dried up when this many nodes for each run have gained nothing.
@@ -80,13 +84,20 @@ impl<'a, const N: usize> Session<'a, N> {
         let (polished, polishing) = polish(self.problem, &given, self.findings.objective, job);
         tally.add(&polishing);
         self.offer(polished, None);
-        tally.add(&self.prove(FIRST_PROOF, job.limit.memory));
+        tally.add(&self.prove(self.first_proof(), job.limit.memory));
         if !self.is_over() {
             let memory = job.memory_allowed() / job.threads() as u64;
             let tallies = job.parallel(job.threads(), |worker| self.work(worker, memory));
             tallies.iter().for_each(|more| tally.add(more));
         }
         (self.best.into_inner().unwrap(), self.findings.lower(), self.findings.is_optimal())
+    }
+
+    fn first_proof(&self) -> u64 {
+        let states = placements(self.problem.live.len(), self.problem.board.goals.len());
+        // Under a tight limit, the vicinities keep half.
+        let most = self.job.limit.nodes.map_or(u64::MAX, |nodes| nodes / 2 + 1);
+        if states < FEW_PLACEMENTS { SMALL_LEVEL_PROOF } else { FIRST_PROOF }.min(most)
     }
 
     fn is_over(&self) -> bool {
@@ -113,7 +124,7 @@ impl<'a, const N: usize> Session<'a, N> {
         work.memory = memory as usize;
         let order = if objective.counts_moves() { with_ties(objective) } else { objective };
         let mut random = Rng::with_seed(worker as u64);
-        let mut proof = 4 * FIRST_PROOF;
+        let mut proof = 4 * self.first_proof();
         while !self.is_over()
             && let Some(Descent { number, script, began_at, .. }) = self.descent()
         {
@@ -153,6 +164,8 @@ impl<'a, const N: usize> Session<'a, N> {
             Options { objective, algorithm, techniques, memory: memory.unwrap_or(u64::MAX) };
         let outcome = solve(self.level, &options, &job.part(limit, 1));
         let _over = job.spend(outcome.tally.generated);
+        // These nodes say nothing of whether the descent has dried up.
+        self.descent.lock().unwrap().gained_at += outcome.tally.generated;
         if let Some(solution) = outcome.solution {
             self.offer(solution.clone(), None);
             self.findings.offer(solution, outcome.optimal);
