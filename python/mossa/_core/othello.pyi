@@ -1,4 +1,5 @@
 from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
@@ -10,7 +11,13 @@ from mossa._picture import Picture
 _Size: TypeAlias = int | tuple[int, int]
 _Colour: TypeAlias = Literal["black", "white"]
 _Answer: TypeAlias = tuple[
-    str, int, int, tuple[str, ...], tuple[tuple[str, int, int], ...], tuple[int, int, float]
+    str,
+    int,
+    int,
+    tuple[float, int, float] | None,
+    tuple[str, ...],
+    tuple[tuple[str, int, int, float | None], ...],
+    tuple[int, int, float],
 ]
 
 @final
@@ -73,7 +80,28 @@ class Rows:
     def canonical(self, output: NDArray[Any]) -> None: ...
     def random_moves(self, seed: int, output: NDArray[Any]) -> None: ...
     def play_out(self, seed: int, plies: int, output: NDArray[Any]) -> None: ...
-    def solve(self, wld: bool, output: NDArray[Any]) -> None: ...
+    def solve(self, wld: bool, weights: list[Weights], output: NDArray[Any]) -> None: ...
+
+@final
+class Weights:
+    def __new__(cls, description: str, payload: bytes) -> Weights: ...
+    def __getnewargs__(self) -> tuple[str, bytes]: ...
+    @staticmethod
+    def load(path: str | PathLike[str], call: Call) -> Weights: ...
+    def save(self, path: str | PathLike[str], call: Call) -> None: ...
+    def origin(self) -> tuple[int, int, int]: ...
+
+@final
+class Engine:
+    def __new__(cls) -> Engine: ...
+    def analyse(
+        self,
+        board: Board,
+        all_moves: bool,
+        weights: list[Weights],
+        call: Call,
+        on_depth: Callable[[_Answer], None] | None,
+    ) -> _Answer: ...
 
 def replay(start: Board, record: tuple[str, ...] | bytes) -> tuple[tuple[str, ...], Board]: ...
 def transform_moves(start: Board, moves: tuple[str, ...], symmetry: int) -> tuple[str, ...]: ...
@@ -82,11 +110,18 @@ def pack_games(
     games: Sequence[tuple[Board, tuple[str, ...]]],
 ) -> tuple[NDArray[np.uint64], NDArray[np.int16]]: ...
 def perft(board: Board, depth: int, call: Call) -> int: ...
-def solve(board: Board, wld: bool, all_moves: bool, call: Call) -> _Answer: ...
+def evaluate(board: Board, weights: list[Weights]) -> float: ...
+def train(
+    path: str | PathLike[str], size: _Size, seed: int, games: int, call: Call
+) -> tuple[str, int, list[tuple[int, int, float, float]]]: ...
+def solve(
+    board: Board, wld: bool, all_moves: bool, weights: list[Weights], call: Call
+) -> _Answer: ...
 def solve_many(
     boards: Sequence[Board],
     wld: bool,
     all_moves: bool,
+    weights: list[Weights],
     call: Call,
     deliver: Callable[[list[_Answer]], None],
 ) -> None: ...

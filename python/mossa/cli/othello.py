@@ -161,7 +161,7 @@ def _describe(result: Result, wld: bool) -> str:
 def _score(scored: Result | MoveScore, wld: bool) -> str:
     if scored.score is None:
         return f"between {scored.lower_bound:+} and {scored.upper_bound:+}"
-    return ("draw", "win", "loss")[scored.score] if wld else f"{scored.score:+}"
+    return ("draw", "win", "loss")[int(scored.score)] if wld else f"{scored.score:+}"
 
 
 @group.command(cls=_Command)

@@ -5,23 +5,33 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from mossa._core.othello import Board
+from mossa.othello._engine import Engine, analyse
 from mossa.othello._files import BadRecordsError, read, write
 from mossa.othello._game import Game
-from mossa.othello._solve import MoveScore, Result, perft, solve, solve_many
+from mossa.othello._result import MoveScore, Result
+from mossa.othello._solve import perft, solve, solve_many
+from mossa.othello._train import Accuracy, Training, train
+from mossa.othello._weights import Weights
 
 if TYPE_CHECKING:
     from mossa.othello import batch as batch
 
 __all__ = [
+    "Accuracy",
     "BadRecordsError",
     "Board",
+    "Engine",
     "Game",
     "MoveScore",
     "Result",
+    "Training",
+    "Weights",
+    "analyse",
     "perft",
     "read",
     "solve",
     "solve_many",
+    "train",
     "write",
 ]
 

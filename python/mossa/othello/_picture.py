@@ -23,7 +23,7 @@ from mossa.othello._game import Game
 from mossa.othello._terminal import standing
 
 if TYPE_CHECKING:
-    from mossa.othello._solve import MoveScore, Result
+    from mossa.othello._result import MoveScore, Result
 
 _FELT, _RULE, _BRIGHT = "#2f8566", "#1c5c45", "#ffd84d"
 _DISCS = {"black": "#15171c", "white": "#fafafa"}

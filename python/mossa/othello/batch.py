@@ -27,6 +27,7 @@ from mossa._text import PathLike
 from mossa.othello import _files
 from mossa.othello._diagram import COLUMNS, Size
 from mossa.othello._game import Game
+from mossa.othello._weights import default_weights
 
 __all__ = [
     "NO_MOVE",
@@ -220,7 +221,8 @@ def solve(
     """The exact score and a best move of each position, as `othello.solve_many` finds them."""
     with Call(limit, threads, progress) as call:
         batch = _Batch(positions, size, call)
-        rows = batch.fill(lambda output: batch.rows.solve(wld, output), np.int16, 3)
+        weights = default_weights(Board(size).size)
+        rows = batch.fill(lambda output: batch.rows.solve(wld, weights, output), np.int16, 3)
     lower, upper, moves = rows.T.copy()
     low, high = (np.sign(lower), np.sign(upper)) if wld else (lower, upper)
     return Solutions(np.where(low == high, low, np.nan).astype(np.float32), moves, lower, upper)

@@ -7,12 +7,13 @@ use std::sync::Mutex;
 
 use mossa_core::{Error, Job, Result};
 
+use crate::Weights;
 use crate::bits::{Bits, with_bits};
 use crate::board::{try_play, unpack};
 use crate::kernel::{Kernel, with_kernel};
 use crate::lanes::Lanes;
 use crate::position::Position;
-use crate::solver::{self, Question};
+use crate::search::{self, Question};
 use crate::{Board, Colour, Instructions, Move, Size, Symmetry};
 
 pub const NO_MOVE: i64 = -1;
@@ -178,15 +179,15 @@ impl Batch<'_> {
 
     /// For each row: the lower and the upper bound that are proved, and a move that reaches the
     /// lower one, or [`NO_MOVE`].
-    pub fn solve(&self, wld: bool, output: &mut [i16]) -> Result<()> {
+    pub fn solve(&self, wld: bool, weights: &[&Weights], output: &mut [i16]) -> Result<()> {
         let boards: Vec<_> =
             (0..self.count()).map(|row| self.board(row, Colour::Black)).collect::<Result<_>>()?;
         let (mut rows, mut failure) = (output.chunks_exact_mut(3), Ok(()));
         let question = Question { wld, ..Question::default() };
-        solver::solve_many(&boards, question, self.instructions, self.job, |results| {
+        search::solve_many(&boards, question, weights, self.instructions, self.job, |results| {
             for (result, row) in results.into_iter().zip(&mut rows) {
                 match result {
-                    Ok(solver::Solution { bounds, line, .. }) => {
+                    Ok(search::Solution { bounds, line, .. }) => {
                         let step = line
                             .first()
                             .map_or(NO_MOVE as i32, |&step| self.size.number(step) as i32);

@@ -1,11 +1,11 @@
 //! The instructions that a piece of work runs on, chosen once before it starts.
 //!
 //! Vectors serve in two ways. Where there are several positions, each gets a lane. Where there is
-//! only one, [`Kernel::flips`] gives each line through the square a lane.
+//! only one, [`Kernel::flips`] and [`Kernel::moves`] give each of the four lines a lane.
 
 use std::marker::PhantomData;
 
-use fearless_simd::{Level, prelude::*, u64x4};
+use fearless_simd::{Fallback, Level, prelude::*, u64x4};
 
 use crate::bits::Bits;
 use crate::lanes::{Lanes, Vector};
@@ -29,6 +29,9 @@ impl Instructions {
 pub trait Kernel: Copy + Send + Sync {
     type Bits: Bits;
     type Lanes: Lanes<Set = Self::Bits>;
+    type Simd: Simd;
+
+    fn simd(self) -> Self::Simd;
 
     fn splat(self, squares: Self::Bits) -> Self::Lanes;
 
@@ -58,6 +61,11 @@ pub trait Kernel: Copy + Send + Sync {
     #[inline(always)]
     fn flips(self, position: Position<Self::Bits>, square: u32) -> Self::Bits {
         position.flips(Bits::bit(square))
+    }
+
+    #[inline(always)]
+    fn moves(self, position: Position<Self::Bits>, all: Self::Bits) -> Self::Bits {
+        position.moves(all)
     }
 
     /// The least of the first keys, as [`Lanes::store_keys`] leaves them, once `floor` is taken
@@ -106,6 +114,12 @@ pub struct Portable<B>(pub PhantomData<B>);
 impl<B: Bits> Kernel for Portable<B> {
     type Bits = B;
     type Lanes = B;
+    type Simd = Fallback;
+
+    #[inline(always)]
+    fn simd(self) -> Fallback {
+        Fallback::new()
+    }
 
     #[inline(always)]
     fn splat(self, squares: B) -> B {
@@ -200,6 +214,22 @@ fn vector_flips<S: Simd>(
     union(flips_up(mover, opponent, up) | flips_down(mover, down, smear(down & !opponent)))
 }
 
+/// The squares just past the runs of the opponent's discs that start at one of the mover's.
+#[inline(always)]
+fn vector_moves<S: Simd>(simd: S, position: Position<u64>) -> u64 {
+    const INNER: u64 = !(u64::FIRST_COLUMN | u64::LAST_COLUMN);
+    let step = u64x4::simd_from(simd, [1, 7, 8, 9]);
+    let discs = u64x4::simd_from(simd, [INNER, INNER, u64::MAX, INNER]) & position.opponent;
+    let mover = u64x4::splat(simd, position.mover);
+    let (mut up, mut down) = (discs & (mover << step), discs & (mover >> step));
+    (up, down) = (up | discs & (up << step), down | discs & (down >> step));
+    let (pairs, stride) = (discs & (discs << step), step + step);
+    for _ in 0..2 {
+        (up, down) = (up | pairs & (up << stride), down | (pairs >> step) & (down >> stride));
+    }
+    union(up << step | down >> step)
+}
+
 #[inline(always)]
 fn smear_by_shifts<S: Simd>(simd: S, mut bits: u64x4<S>) -> u64x4<S> {
     bits |= bits >> u64x4::simd_from(simd, [1, 7, 8, 9]);
@@ -259,6 +289,17 @@ macro_rules! vector_kernel {
         impl Kernel for fearless_simd::$token {
             type Bits = u64;
             type Lanes = Vector<Self>;
+            type Simd = Self;
+
+            #[inline(always)]
+            fn simd(self) -> Self {
+                self
+            }
+
+            #[inline(always)]
+            fn moves(self, position: Position<u64>, all: u64) -> u64 {
+                vector_moves(self, position) & position.empty(all)
+            }
 
             #[inline(always)]
             fn splat(self, squares: u64) -> Vector<Self> {

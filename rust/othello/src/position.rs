@@ -106,8 +106,6 @@ impl<L: Lanes> Position<L> {
 }
 
 impl<B: Bits> Position<B> {
-    pub const EMPTY: Self = Self { mover: B::NONE, opponent: B::NONE };
-
     #[inline(always)]
     pub fn is_over(self, all: B) -> bool {
         !(self.moves(all) | self.passed().moves(all)).any()

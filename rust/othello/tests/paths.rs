@@ -1,11 +1,24 @@
 //! Every vector path against the portable one, and the solver against a search with no tricks.
 
+use std::path::Path;
+use std::sync::LazyLock;
+
 use mossa_core::{Job, Limit, Status};
 use mossa_othello::batch::{Batch, push_row};
-use mossa_othello::solver::{Question, Solution, solve};
-use mossa_othello::{Board, Colour, Instructions, Size, Start, perft};
+use mossa_othello::search::{Question, Solution, solve};
+use mossa_othello::{Board, Colour, Instructions, Size, Start, Weights, perft};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+fn weights() -> [&'static Weights; 2] {
+    static SHIPPED: LazyLock<[Weights; 2]> = LazyLock::new(|| {
+        let folder =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("../../python/mossa/othello/weights");
+        let job = Job::new(Limit::default(), 1);
+        ["8x8.weights", "6x6.weights"].map(|name| Weights::load(&folder.join(name), &job).unwrap())
+    });
+    SHIPPED.each_ref()
+}
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -60,9 +73,14 @@ fn alpha_beta(board: &Board, mut alpha: i32, beta: i32) -> i32 {
 }
 
 fn solved(board: &Board, instructions: Instructions, threads: usize) -> Solution {
-    let solution =
-        solve(board, Question::default(), instructions, &Job::new(Limit::default(), threads))
-            .unwrap();
+    let solution = solve(
+        board,
+        Question::default(),
+        &weights(),
+        instructions,
+        &Job::new(Limit::default(), threads),
+    )
+    .unwrap();
     assert_eq!((solution.status, solution.bounds.lower), (Status::Solved, solution.bounds.upper));
     let (_, end) = board.replay(&solution.line).unwrap();
     let sign = if end.turn() == board.turn() { 1 } else { -1 };

@@ -8,6 +8,7 @@ use pyo3::types::PyTuple;
 
 use super::arguments::{SizeArgument, parse_moves};
 use super::board::PyBoard;
+use super::weights::{WeightsArgument, borrow};
 use crate::call::{Call, exception};
 
 type Output<'py, T> = PyReadwriteArray1<'py, T>;
@@ -106,8 +107,9 @@ impl Rows {
         self.fill(output, |batch, output| batch.play_out(seed, plies, output))
     }
 
-    fn solve(&self, wld: bool, output: Output<i16>) -> PyResult<()> {
-        self.fill(output, |batch, output| batch.solve(wld, output))
+    fn solve(&self, wld: bool, weights: WeightsArgument, output: Output<i16>) -> PyResult<()> {
+        let weights = borrow(&weights);
+        self.fill(output, |batch, output| batch.solve(wld, &weights, output))
     }
 }
 

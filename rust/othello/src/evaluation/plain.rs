@@ -1,15 +1,12 @@
-//! Guesses at a position's worth, from features that every size of board has. They order moves and
-//! never decide a score.
+//! Estimates from features that every size of board has.
 //!
 //! The weights are rounded from a fit to exactly solved positions from the searches of 8×8 tournament games
 //! and random 6×6 openings.
 
+use crate::bits::Bits;
 use crate::lanes::Lanes;
 use crate::position::Position;
 use crate::shape::Shape;
-
-/// One disc, in the units of [`estimate`].
-pub const DISC: i32 = 64;
 
 /// The squares that touch one of `squares`.
 #[inline(always)]
@@ -25,11 +22,10 @@ fn anchored<L: Lanes>(shape: &Shape<L::Set>, discs: L) -> L {
 }
 
 /// The mover's score, give or take a constant that depends on whose turn comes last.
-/// `moves` are its legal moves.
+/// `moves` are its legal moves, and `replies` its opponent's.
 #[inline(always)]
-pub fn estimate<L: Lanes>(shape: &Shape<L::Set>, position: Position<L>, moves: L) -> L::Numbers {
-    let Position { mover, opponent } = position;
-    let (empty, replies) = (position.empty(shape.all), position.passed().moves(shape.all));
+pub fn estimate<B: Bits>(shape: &Shape<B>, position: Position<B>, moves: B, replies: B) -> i32 {
+    let (Position { mover, opponent }, empty) = (position, position.empty(shape.all));
     let (frontier, risky) = (around(empty), around(empty.within(shape.corners)));
     (moves.counts() - replies.counts()) * 64
         + (mover.within(shape.corners).counts() - opponent.within(shape.corners).counts()) * 370

@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::*, fence};
 
-use mossa_core::Result;
-use mossa_core::memory::Buffer;
+use mossa_core::memory::prefetch;
 
 use super::Bounds;
 use crate::bits::Bits;
@@ -45,22 +44,6 @@ impl Packed {
     }
 }
 
-/// Zeroed words. Mapping a few pages would cost more than an easy solve does.
-pub enum Storage {
-    Small(Vec<u64>),
-    Large(Buffer<u64>),
-}
-
-impl Storage {
-    pub fn new(bytes: usize) -> Result<Self> {
-        Ok(if bytes < 2 << 20 {
-            Self::Small(vec![0; bytes / 8])
-        } else {
-            Self::Large(Buffer::zeroed(bytes / 8)?)
-        })
-    }
-}
-
 const WAYS: usize = 3;
 
 /// The table that threads share.
@@ -69,25 +52,16 @@ const WAYS: usize = 3;
 /// header holds the three entries and a version, which is odd while a writer is at work. A reader
 /// that sees the version change has missed.
 #[derive(Clone, Copy)]
-pub struct Table<'a, B> {
+pub struct Proofs<'a, B> {
     words: &'a [AtomicU64],
     buckets: u64,
     bits: PhantomData<B>,
 }
 
-impl<'a, B: Bits> Table<'a, B> {
+impl<'a, B: Bits> Proofs<'a, B> {
     const BUCKET_WORDS: usize = 2 + WAYS * 2 * B::WORDS;
-    pub const BUCKET_BYTES: usize = 8 * Self::BUCKET_WORDS;
 
-    pub fn new(storage: &'a mut Storage) -> Self {
-        let words: &mut [u64] = match storage {
-            Storage::Small(words) => words,
-            Storage::Large(words) => words,
-        };
-        // SAFETY: `AtomicU64` has the size and the valid values of `u64`, `align_to_mut` sees to
-        // its alignment, and the exclusive borrow lasts as long as the table. The safe way, to
-        // collect atomics, would touch every page first: from 0.04 to 2 s for a gibibyte.
-        let (_, words, _) = unsafe { words.align_to_mut::<AtomicU64>() };
+    pub fn new(words: &'a [AtomicU64]) -> Self {
         Self { buckets: (words.len() / Self::BUCKET_WORDS) as u64, words, bits: PhantomData }
     }
 
@@ -105,9 +79,7 @@ impl<'a, B: Bits> Table<'a, B> {
         way: usize,
         position: Position<B>,
     ) -> impl Iterator<Item = (&AtomicU64, u64)> {
-        let words = [position.mover.words(), position.opponent.words()];
-        (0..2 * B::WORDS)
-            .map(move |at| (&bucket[2 + way * 2 * B::WORDS + at], words[at % 2][at / 2]))
+        bucket[2 + way * 2 * B::WORDS..].iter().zip(words_of(position))
     }
 
     #[inline(always)]
@@ -122,11 +94,11 @@ impl<'a, B: Bits> Table<'a, B> {
         [Packed((first >> 32) as u32), Packed(second as u32), Packed((second >> 32) as u32)]
     }
 
-    /// Loads a bucket ahead of its probe, so that several can be on their way at once.
+    /// Asks for a bucket ahead of its probe, so that several can be on their way at once.
     #[inline(always)]
     pub fn prefetch(self, position: Position<B>) {
         if let Some(bucket) = self.bucket(position.hash()) {
-            std::hint::black_box(bucket[0].load(Relaxed));
+            prefetch(bucket.as_ptr());
         }
     }
 
@@ -171,38 +143,47 @@ impl<'a, B: Bits> Table<'a, B> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Slot<B> {
-    position: Position<B>,
-    bounds: Bounds,
+/// One thread's table for positions near the leaves, small enough to stay in its processor's cache.
+/// A slot is the words of a position, and then its bounds.
+pub struct Cache<'a, B> {
+    words: &'a mut [u64],
+    slots: u64,
+    bits: PhantomData<B>,
 }
 
-/// One thread's table for positions near the leaves, small enough to stay in its processor's cache.
-pub struct Cache<B>(Vec<Slot<B>>);
+impl<'a, B: Bits> Cache<'a, B> {
+    pub const SLOT_WORDS: usize = 2 * B::WORDS + 1;
 
-impl<B: Bits> Cache<B> {
-    pub fn new(bytes: usize) -> Self {
-        let free = Slot { position: Position::EMPTY, bounds: Entry::UNKNOWN.bounds };
-        Self(vec![free; bytes / size_of::<Slot<B>>()])
+    pub fn new(words: &'a mut [u64]) -> Self {
+        Self { slots: (words.len() / Self::SLOT_WORDS) as u64, words, bits: PhantomData }
     }
 
     #[inline(always)]
     pub fn index(&self, position: Position<B>) -> usize {
-        (((position.hash() >> 32) * self.0.len() as u64) >> 32) as usize
+        (((position.hash() >> 32) * self.slots) >> 32) as usize * Self::SLOT_WORDS
     }
 
     #[inline(always)]
     pub fn probe(&self, index: usize, position: Position<B>) -> Bounds {
-        match self.0.get(index) {
-            Some(slot) if slot.position == position => slot.bounds,
+        match self.words.get(index..index + Self::SLOT_WORDS) {
+            Some([key @ .., bounds]) if key.iter().copied().eq(words_of(position)) => {
+                Bounds { lower: *bounds as i32, upper: (*bounds >> 32) as i32 }
+            }
             _ => Entry::UNKNOWN.bounds,
         }
     }
 
     #[inline(always)]
-    pub fn store(&mut self, index: usize, position: Position<B>, bounds: Bounds) {
-        if let Some(slot) = self.0.get_mut(index) {
-            *slot = Slot { position, bounds };
+    pub fn store(&mut self, index: usize, position: Position<B>, Bounds { lower, upper }: Bounds) {
+        if let Some([key @ .., bounds]) = self.words.get_mut(index..index + Self::SLOT_WORDS) {
+            key.iter_mut().zip(words_of(position)).for_each(|(slot, word)| *slot = word);
+            *bounds = u64::from(lower as u32) | (upper as u64) << 32;
         }
     }
+}
+
+#[inline(always)]
+fn words_of<B: Bits>(position: Position<B>) -> impl Iterator<Item = u64> {
+    let words = [position.mover.words(), position.opponent.words()];
+    (0..2 * B::WORDS).map(move |at| words[at % 2][at / 2])
 }

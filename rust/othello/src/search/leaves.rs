@@ -1,6 +1,6 @@
 //! The last four empty squares, where trying each one costs less than finding the legal moves.
 
-use super::search::Search;
+use super::worker::Worker;
 use crate::bits::Bits;
 use crate::kernel::Kernel;
 use crate::position::Position;
@@ -8,7 +8,7 @@ use crate::position::Position;
 pub const LEAF_EMPTIES: i32 = 4;
 const NO_MOVE: i32 = -1000;
 
-impl<K: Kernel> Search<'_, K> {
+impl<K: Kernel> Worker<'_, K> {
     /// Searches a position with [`LEAF_EMPTIES`] empty squares, those in odd quadrants first.
     #[inline(always)]
     pub fn leaf(&mut self, position: Position<K::Bits>, threshold: i32) -> i32 {

@@ -1,0 +1,217 @@
+//! One search after another, each deeper or more careful than the last, up to the exact one.
+
+use mossa_core::{Result, Status, Stop};
+
+use super::engine::Report;
+use super::midgame::{Care, INFINITE, Window};
+use super::root::{Branch, Node, Root, place};
+use super::{Estimate, Goal, Question, Scored, Solution};
+use crate::Move;
+use crate::evaluation::DISC;
+use crate::kernel::Kernel;
+
+/// With less depth, a search is over before a thread could start.
+pub const THREAD_DEPTH: i32 = 9;
+/// Searches that are limited to this depth are so quick that they leave no move out.
+const FULL_WIDTH_DEPTH: i32 = 4;
+/// The first window reaches this far to each side of the last score.
+const ASPIRATION: i32 = 2 * DISC;
+
+/// One search of the root. If its depth is the number of empty squares and it takes full care, it
+/// is exact.
+#[derive(Clone, Copy, PartialEq)]
+struct Stage {
+    depth: i32,
+    care: Care,
+}
+
+impl<K: Kernel> Root<'_, K> {
+    /// The searches that follow the evaluation of each move.
+    fn stages(&mut self, empties: i32, goal: Goal) -> Vec<Stage> {
+        let selective = self.worker().weights.is_some();
+        let limit = self.job.limit.depth.map_or(empties, |depth| depth.min(256) as i32);
+        let bold = selective && (limit > FULL_WIDTH_DEPTH || goal == Goal::Practise);
+        let care = if bold { Care::BOLD } else { Care::FULL };
+        let midgame = |depth| Stage { depth, care };
+        if limit < empties {
+            let deepest = if goal != Goal::Solve { limit } else { 0 };
+            return (2..=deepest).map(midgame).collect();
+        }
+        // Each search costs a fraction of the next. One that only prepares the exact search must
+        // pay for itself, so there are fewer of those.
+        let (deepest, care_from): (_, &[i32]) = match goal {
+            Goal::Solve if selective => (empties - 13, &[19, 99, 24, 99]),
+            Goal::Solve => (((empties - 10) * 2 / 3).min(8), &[]),
+            _ if selective => (empties - 11, &[17, 20, 22, 24]),
+            _ => (empties - 8, &[]),
+        };
+        let cares = (0..).zip(care_from).filter(|&(_, &from)| empties >= from);
+        let endgame = cares.map(|(level, _)| Care(level)).chain([Care::FULL]);
+        let endgame = endgame.map(|care| Stage { depth: empties, care });
+        (2..=deepest).map(midgame).chain(endgame).collect()
+    }
+
+    /// Works through the stages until the limit comes. `report` hears of each that ends but the last.
+    pub fn deepen(
+        &mut self,
+        mut node: Node<K::Bits>,
+        question: Question,
+        goal: Goal,
+        mut report: Option<Report>,
+    ) -> Result<Solution> {
+        let empties = self.empties(node.position);
+        let (mut done, exact) =
+            (Stage { depth: 1, care: Care::FULL }, Stage { depth: empties, care: Care::FULL });
+        if node.branches.is_empty() {
+            return Ok(self.solution(&node, question, goal, exact, Some(Vec::new())));
+        }
+        for stage in self.stages(empties, goal) {
+            if let Some(report) = &mut report {
+                report(self.solution(&node, question, goal, done, None))?;
+            }
+            let outcome = self.job.check().and_then(|()| {
+                self.run(&mut node.branches, question, goal, stage, empties)?;
+                match stage == exact {
+                    true if question.wld => Ok(Some(vec![node.branches[0].step])),
+                    true => self.perfect_line(&node.branches[0]).map(Some),
+                    false => Ok(None),
+                }
+            });
+            match outcome {
+                Ok(None) => done = stage,
+                Ok(line) => return Ok(self.solution(&node, question, goal, exact, line)),
+                Err(Stop::Limit) => break,
+                Err(stop) => return Err(stop.into()),
+            }
+        }
+        Ok(self.solution(&node, question, goal, done, None))
+    }
+
+    fn run(
+        &mut self,
+        branches: &mut [Branch<K::Bits>],
+        question: Question,
+        goal: Goal,
+        Stage { depth, care }: Stage,
+        empties: i32,
+    ) -> Result<(), Stop> {
+        if depth >= THREAD_DEPTH && empties > 16 {
+            let share = 100.0 * care.confidence();
+            self.job.begin(format!("searching: depth {depth} at {share:.0}%"), None);
+        }
+        let mut search = |branches: &mut [Branch<K::Bits>]| match care {
+            _ if depth < empties => self.aspire(branches, depth, care),
+            Care::FULL => self.narrow(branches, care, question),
+            _ => self.select(branches, care, question),
+        };
+        let exact = (depth, care) == (empties, Care::FULL);
+        if exact || !(question.all_moves && goal != Goal::Solve) {
+            search(branches)?;
+            if !(question.all_moves && exact) {
+                return Ok(());
+            }
+        }
+        let outcome = branches.chunks_mut(1).try_for_each(search);
+        match exact {
+            true if outcome.is_ok() => branches.sort_by_key(|branch| -branch.bounds.lower),
+            _ => branches.sort_by_key(|branch| -branch.estimate),
+        }
+        outcome
+    }
+
+    /// Estimates the best of `branches` at `depth`, and puts it first. It starts with a narrow
+    /// window round the last estimate, and widens that until the score lies within.
+    fn aspire(
+        &mut self,
+        branches: &mut [Branch<K::Bits>],
+        depth: i32,
+        care: Care,
+    ) -> Result<(), Stop> {
+        let mut reach = ASPIRATION;
+        let threads = if depth < THREAD_DEPTH { 1 } else { 2 << (depth - THREAD_DEPTH).min(16) };
+        loop {
+            let centre = branches[0].estimate;
+            let asked = Window {
+                alpha: (centre - reach).max(-INFINITE),
+                beta: (centre + reach).min(INFINITE),
+            };
+            let (mut window, mut best) = (asked, -INFINITE);
+            for index in 0..branches.len() {
+                let Branch { step, child, .. } = branches[index];
+                let depth = depth - i32::from(step != Move::Pass);
+                let score = self.together(threads, care, |worker| {
+                    worker.scout(&mut { child }, depth, window, index == 0)
+                })?;
+                if index == 0 || score > best.max(window.alpha) {
+                    branches[index].estimate = score;
+                    branches[..=index].rotate_right(1);
+                }
+                best = best.max(score);
+                // The first move needs a score before the others can be measured against it.
+                if best >= asked.beta || best <= asked.alpha {
+                    break;
+                }
+                window.alpha = window.alpha.max(best);
+            }
+            if asked.alpha < best && best < asked.beta {
+                return Ok(());
+            }
+            reach *= 2;
+        }
+    }
+
+    /// A move, and the replies that the tables expect.
+    fn likely_line(&mut self, branch: &Branch<K::Bits>, depth: i32) -> Vec<Move> {
+        let (mut line, mut position) = (vec![branch.step], branch.child.position);
+        while line.len() < depth as usize {
+            let worker = self.worker();
+            let hints =
+                [worker.guesses.probe(position.hash()).hint, worker.proofs.probe(position).hint];
+            let hint = hints.into_iter().find(|&hint| hint != u32::MAX).map(place::<K::Bits>);
+            let mut branches = self.node(position).branches.into_iter();
+            let Some(next) = branches.find(|it| it.step == Move::Pass || Some(it.step) == hint)
+            else {
+                break;
+            };
+            line.push(next.step);
+            position = next.child.position;
+        }
+        line
+    }
+
+    /// What is known after the stage `done`. There is a `line` if the question is answered.
+    fn solution(
+        &mut self,
+        node: &Node<K::Bits>,
+        question: Question,
+        goal: Goal,
+        done: Stage,
+        line: Option<Vec<Move>>,
+    ) -> Solution {
+        let status = if line.is_some() { Status::Solved } else { Status::Limit };
+        let (bounds, estimating) = (self.bounds(node), line.is_none() && goal != Goal::Solve);
+        let mut branches: Vec<_> = node.branches.iter().collect();
+        if !estimating {
+            branches.sort_by_key(|branch| -branch.bounds.lower);
+        }
+        let line = line.unwrap_or_else(|| match branches[0] {
+            best if estimating => self.likely_line(best, done.depth),
+            best if best.bounds.lower > -self.shape.squares => vec![best.step],
+            _ => Vec::new(),
+        });
+        let discs = |branch: &Branch<_>| f64::from(branch.estimate) / f64::from(DISC);
+        let scored = branches.iter().filter(|_| question.all_moves).flat_map(|branch| {
+            let (bounds, estimate) = (branch.bounds, estimating.then(|| discs(branch)));
+            let steps = [branch.step].into_iter().chain(branch.twins.iter().copied());
+            steps.map(move |step| Scored { step, bounds, estimate })
+        });
+        let estimate = estimating.then(|| Estimate {
+            score: discs(branches[0]).clamp(bounds.lower.into(), bounds.upper.into()),
+            depth: done.depth as u32,
+            confidence: done.care.confidence(),
+        });
+        let ((generated, expanded), seconds) = (self.nodes(), self.job.seconds());
+        let moves = scored.collect();
+        Solution { status, bounds, estimate, line, moves, generated, expanded, seconds }
+    }
+}

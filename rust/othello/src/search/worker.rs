@@ -1,0 +1,169 @@
+//! One thread's part in a search: what it works with, and what every kind of node needs.
+
+use mossa_core::{Job, Meter};
+
+use super::brood::Child;
+use super::crew::{Crew, Task};
+use super::guesses::Guesses;
+use super::midgame::Care;
+use super::proofs::{Cache, Proofs};
+use crate::Weights;
+use crate::bits::Bits;
+use crate::evaluation::network::Network;
+use crate::evaluation::patterns::Digits;
+use crate::evaluation::{DISC, plain};
+use crate::kernel::Kernel;
+use crate::position::Position;
+use crate::shape::Shape;
+
+/// Nodes between looks at the clock. Few, since a fresh page of a table can take milliseconds.
+const METER_STRIDE: u64 = 1 << 12;
+
+/// Why a thread leaves a node with no answer.
+#[derive(Clone, Copy)]
+pub enum Halt {
+    Stopped,
+    /// Another thread has answered the whole question.
+    Answered,
+    /// Another thread has settled the node at this index of the path, with this bound.
+    Settled(u16, i16),
+}
+
+/// What all the threads of a search have in common.
+#[derive(Clone, Copy)]
+pub struct Shared<'a, K: Kernel> {
+    pub kernel: K,
+    pub shape: Shape<K::Bits>,
+    pub weights: Option<&'a Weights>,
+    pub proofs: Proofs<'a, K::Bits>,
+    pub guesses: Guesses<'a>,
+}
+
+pub struct Worker<'a, K: Kernel> {
+    pub kernel: K,
+    pub shape: Shape<K::Bits>,
+    pub weights: Option<&'a Weights>,
+    network: Option<Network<'a>>,
+    pub proofs: Proofs<'a, K::Bits>,
+    pub guesses: Guesses<'a>,
+    pub cache: Cache<'a, K::Bits>,
+    pub care: Care,
+    /// Only while other threads are at the same question.
+    pub crew: Option<&'a Crew>,
+    /// The nodes above this one that other threads may be inside.
+    pub path: Vec<(Position<K::Bits>, Task)>,
+    pub next_look: u64,
+    pub meter: Meter<'a>,
+    /// Nodes generated since the meter was last told.
+    pub unmetered: u64,
+    pub expanded: u64,
+}
+
+/// What the evaluations of a node's children have in common.
+#[derive(Clone, Copy)]
+pub struct Parent<K: Kernel> {
+    opponent: K::Bits,
+    /// Those of the position after a pass.
+    digits: Option<Digits<K::Simd>>,
+}
+
+/// Weights exist only for boards whose grid is one word.
+#[inline(always)]
+fn narrow<B: Bits>(position: Position<B>) -> Position<u64> {
+    Position { mover: position.mover.words()[0], opponent: position.opponent.words()[0] }
+}
+
+impl<'a, K: Kernel> Worker<'a, K> {
+    pub fn new(shared: Shared<'a, K>, cache: Cache<'a, K::Bits>, job: &'a Job) -> Self {
+        let Shared { kernel, shape, weights, proofs, guesses } = shared;
+        Self {
+            kernel,
+            shape,
+            weights,
+            network: weights.map(Weights::network),
+            proofs,
+            guesses,
+            cache,
+            care: Care::BOLD,
+            crew: None,
+            path: Vec::new(),
+            next_look: 0,
+            meter: job.meter(METER_STRIDE),
+            unmetered: 0,
+            expanded: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn meter(&mut self) -> Result<(), Halt> {
+        self.meter.add(std::mem::take(&mut self.unmetered)).map_err(|_| Halt::Stopped)
+    }
+
+    #[inline(always)]
+    fn network(&self) -> Option<&Network<'a>> {
+        self.network.as_ref().filter(|_| K::Bits::WORDS == 1)
+    }
+
+    #[inline(always)]
+    pub fn parent(&self, position: Position<K::Bits>) -> Parent<K> {
+        let digits = self.network().map(
+            #[inline(always)]
+            |network| network.patterns.digits(self.kernel.simd(), narrow(position.passed())),
+        );
+        Parent { opponent: position.opponent, digits }
+    }
+
+    /// The evaluation of a child, for the side to move there, updated from its parent's patterns.
+    #[inline(always)]
+    pub fn evaluate(&self, parent: &Parent<K>, child: &Child<K::Bits>) -> i32 {
+        self.kernel.run(
+            #[inline(always)]
+            move || {
+                let flips = (parent.opponent ^ child.position.mover).words()[0];
+                let digits = self.network().zip(parent.digits).map(
+                    #[inline(always)]
+                    |(network, passed)| network.patterns.after(passed, child.square, flips),
+                );
+                self.score(child.position, child.moves, digits)
+            },
+        )
+    }
+
+    /// The evaluation of a position, unless it has one already.
+    #[inline(always)]
+    pub fn value(&self, node: &mut Child<K::Bits>) -> i32 {
+        if node.value == Child::<K::Bits>::UNVALUED {
+            let Child { position, moves, .. } = *node;
+            node.value = self.kernel.run(
+                #[inline(always)]
+                move || self.score(position, moves, self.parent(position.passed()).digits),
+            );
+        }
+        node.value
+    }
+
+    #[inline(always)]
+    fn score(
+        &self,
+        position: Position<K::Bits>,
+        moves: K::Bits,
+        digits: Option<Digits<K::Simd>>,
+    ) -> i32 {
+        let Shape { all, squares, .. } = self.shape;
+        let replies = self.kernel.moves(position.passed(), all);
+        if !(moves | replies).any() {
+            return DISC * position.final_score(squares);
+        }
+        let score = match self.network().zip(digits) {
+            Some((network, digits)) => {
+                let (empty, moves) =
+                    (position.empty(all), Position { mover: moves, opponent: replies });
+                let rows = network.patterns.rows(digits, empty.words()[0], narrow(moves));
+                network.score(self.kernel.simd(), &rows, empty.count())
+            }
+            None => plain::estimate(&self.shape, position, moves, replies),
+        };
+        // Only a game that is over gets the very best score.
+        score.clamp(1 - DISC * squares, DISC * squares - 1)
+    }
+}
