@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from mossa import Limit, othello
+from mossa.cli.othello import group
 from mossa.othello import Board, Game
 
 FOUR = Board(4).obf()
@@ -65,3 +67,69 @@ def test_bad_input(cli, arguments, message):
     run = cli("othello", "solve", *arguments)
     assert (run.returncode, run.stdout) == (2, "")
     assert message in run.stderr
+
+
+def test_every_command_has_an_example():
+    for name in group.list_commands(None):
+        assert f"mossa othello {name}" in group.get_command(None, name).help
+
+
+def test_analyse(cli):
+    run = cli("othello", "analyse", "f5d6", FOUR, "--depth", 2, "--all-moves", "--json")
+    first, _ = map(json.loads, run.stdout.splitlines())
+    assert (run.returncode, first["depth"], first["exact"]) == (0, 2, False)
+    assert {it["move"] for it in first["moves"]} == set(Game("f5d6").board.legal_moves)
+    assert "not exact: depth 2" in cli("othello", "analyse", "--depth", 2).stdout
+    assert cli("othello", "analyse", FOUR).stdout.startswith("Black to move: -10, exact")
+
+
+def test_damaged_weights(cli, tmp_path):
+    (tmp_path / "weights").write_bytes(b"junk")
+    run = cli("othello", "analyse", "--weights", tmp_path / "weights")
+    assert (run.returncode, run.stdout, run.stderr[:6]) == (2, "", "error:")
+
+
+def test_play_with_hints_undo_and_slips(cli, tmp_path):
+    path = tmp_path / "game.txt"
+    typed = f"undo\nhint\na1\nwhat\x1b\nB1\nundo\nlevel 11\nlevel 0\na2\nsave {path}\nsave {path}\n"
+    run = cli("othello", "play", "--size", 4, "--level", 10, stdin=typed)
+    assert run.returncode == 0
+    for said in (
+        "no move to take back",
+        "b1 -10",
+        "a1 is illegal",
+        "neither",
+        "at most 10",
+        "exists",
+    ):
+        assert said in run.stdout
+    assert "\x1b" not in run.stdout
+    (game,) = othello.read(path)
+    assert game.moves[0] == "a2"
+    assert run.stdout.endswith(f"{game.transcript()}\n")
+
+
+def test_play_to_the_end(cli):
+    every_square = "".join(f"{column}{row}\n" for column in "abcd" for row in "1234")
+    run = cli("othello", "play", "--size", 4, "--level", 10, stdin=every_square * 6)
+    black, white = Game.parse(run.stdout.rpartition(": ")[2]).board.discs
+    assert f"You lose: Black {black}, White {white}." in run.stdout
+
+
+def test_play_passes_for_the_person(cli):
+    run = cli("othello", "play", "d3c3b3b2f5a3a1c1", "--colour", "Black", stdin="quit\n")
+    assert "Black has no move, and passes.\nWhite plays" in run.stdout
+
+
+def test_train_and_use_the_weights(cli, tmp_path):
+    path = tmp_path / "six.weights"
+    run = cli("othello", "train", path, "--size", 6, "--games", 20, "--threads", 1, "--json")
+    record = json.loads(run.stdout)
+    assert (run.returncode, record["games"], record["path"]) == (0, 20, str(path))
+    assert record["errors"][0]["evaluation"] > 0
+    run = cli("othello", "analyse", "--size", 6, "--weights", path, "--depth", 2, "--json")
+    expected = othello.analyse(Board(6), weights=path, limit=Limit(depth=2))
+    assert json.loads(run.stdout)["score"] == expected.score
+    run = cli("othello", "match", "mossa", f"mossa weights='{path}'", "--save", tmp_path / "a.ggf")
+    assert (run.returncode, run.stdout) == (2, "")
+    assert "the weights are for 6×6" in run.stderr

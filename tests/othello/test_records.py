@@ -139,6 +139,11 @@ def test_any_comment_survives_ggf(game, data):
     assert Game.parse(Game(game.moves, game.start, comments=comments).ggf()).comments == comments
 
 
+def test_comments_on_passes_after_the_end():
+    game = Game.parse('[Event "?"]\nd3c3b3d2e1d6d7e3f4 {a} pass {b} pass {c}')
+    assert game.comments == {9: "a\nb\nc"}
+
+
 def test_a_comment_needs_its_move():
     with pytest.raises(ValueError, match="follows move 2, and there are 1 moves"):
         Game(["f5"], comments={2: "late"})

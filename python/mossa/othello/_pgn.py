@@ -7,8 +7,8 @@ from itertools import accumulate
 from mossa._core.othello import Board
 from mossa._errors import ParseError
 from mossa.othello._game import STANDARD, Game
-from mossa.othello._record import Records, gathered, known, tagged_board
-from mossa.othello._transcript import split_moves, starts_with_move
+from mossa.othello._record import Records, known, tagged_board
+from mossa.othello._transcript import gathered, split_moves, starts_with_move
 
 SIGN = re.compile(r'^[ \t]*\[[ \t]*\w+[ \t]+"', re.MULTILINE)
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:\[|$))')

@@ -1,6 +1,6 @@
 """What the readers of all formats share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
@@ -15,15 +15,6 @@ def known(tags: dict[str, str], name: str) -> str | None:
     """Takes a tag out. Formats write an unknown value as question marks."""
     value = tags.pop(name, "")
     return value if value.strip("?. ") else None
-
-
-def gathered(comments: Iterable[tuple[int, str]]) -> dict[int, str]:
-    """Comments on the same move, a line each."""
-    lines: dict[int, list[str]] = {}
-    for count, text in comments:
-        if text.strip():
-            lines.setdefault(count, []).append(text.strip())
-    return {count: "\n".join(texts) for count, texts in lines.items()}
 
 
 def tagged_board(tag: str, text: str) -> Board:

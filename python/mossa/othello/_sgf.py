@@ -10,7 +10,8 @@ from mossa._core.othello import Board
 from mossa._errors import ParseError
 from mossa.othello._diagram import COLUMNS, rows_of
 from mossa.othello._game import STANDARD, Game
-from mossa.othello._record import Records, gathered, known, tagged_board
+from mossa.othello._record import Records, known, tagged_board
+from mossa.othello._transcript import gathered
 
 SIGN = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
 # Only a game's first node has these, so a game after a damaged one can be found again.

@@ -1,7 +1,7 @@
 """Moves as people write them: f5d6, F5 D6, 1. f5 d6 2. c3."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from mossa._errors import ParseError
 
@@ -44,6 +44,15 @@ def split_moves(text: str) -> tuple[list[str], int | None]:
     return moves, result
 
 
+def gathered(comments: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """Comments on the same move, a line each."""
+    lines: dict[int, list[str]] = {}
+    for count, text in comments:
+        if text.strip():
+            lines.setdefault(count, []).append(text.strip())
+    return {count: "\n".join(texts) for count, texts in lines.items()}
+
+
 def placed(
     comments: Mapping[int, str], written: Sequence[str | int], moves: Sequence[str]
 ) -> tuple[tuple[int, str], ...]:
@@ -55,4 +64,4 @@ def placed(
     plies += [len(moves)] * (len(written) + 1 - len(plies))  # Passes after the end are dropped.
     if strays := [count for count in comments if not 0 <= count <= len(written)]:
         raise ValueError(f"a comment follows move {strays[0]}, and there are {len(written)} moves")
-    return tuple(sorted((plies[count], text) for count, text in comments.items()))
+    return tuple(gathered((plies[count], comments[count]) for count in sorted(comments)).items())
