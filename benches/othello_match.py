@@ -171,9 +171,9 @@ if __name__ == "__main__":
     peers = parser.add_mutually_exclusive_group(required=True)
     peers.add_argument("--ntest", type=Path, help="the ntest program, beside its coefficients")
     peers.add_argument("--zebra", type=Path, help="the zebra program, beside coeffs2.bin")
-    parser.add_argument("--ntest-depth", type=int, default=14)
+    parser.add_argument("--ntest-depth", type=int, default=16)
     parser.add_argument(
-        "--zebra-depths", type=int, nargs=3, default=(12, 20, 22), metavar=("MID", "EXACT", "WLD")
+        "--zebra-depths", type=int, nargs=3, default=(12, 18, 20), metavar=("MID", "EXACT", "WLD")
     )
     parser.add_argument("--games", type=int)
     parser.add_argument("--seed", type=int, default=0)

@@ -71,7 +71,7 @@ def _player(text: str, seed: int) -> othello.Player:
 def match(
     first: str, second: str, size: str | None, quiet: bool, as_json: bool, **options: Any
 ) -> None:
-    """Play two engines against each other, each opening with both colours.
+    """Play two engines, each opening with both colours.
 
     Results are for FIRST. An engine that crashes, hangs or moves illegally forfeits that game.
 

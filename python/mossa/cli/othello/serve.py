@@ -47,7 +47,7 @@ def nboard(progress: object, **options: Any) -> None:
 @weights_option
 @work_options
 def gtp(progress: object, **options: Any) -> None:
-    """Be an engine for Quarry or another GTP board, on standard input and output.
+    """Be a GTP engine, as for Quarry, on standard input and output.
 
     Limits hold for each move. With none, and no clock, full strength takes a second a move.
 
