@@ -46,7 +46,8 @@ def assert_understood(line):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_examples_that_the_command_understands(name):
-    lines = re.findall(r"^ +(mossa .*)", COMMANDS[name].help, re.MULTILINE)
+    examples = COMMANDS[name].help.partition("Example")[2].replace("\\\n", "")
+    lines = re.findall(r".*mossa .*", examples)
     assert any(name in line for line in lines)
     for line in lines:
         assert_understood(line)
@@ -68,6 +69,21 @@ def test_the_commands_that_need_no_file_run(line, tmp_path):
     done = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True)
     assert (done.returncode, bool(done.stdout)) == (0, True), done.stderr
     assert all((tmp_path / name).exists() for name in re.findall(r"\S+\.svg", line))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("sokoban show 5#|#@$.#|5#", "mossa-box"),
+        ("othello solve --size 4", "Perfect play"),
+        ("othello review b1c1 --size 4", "Discs lost"),
+        ("othello match mossa mossa --size 6 --games 2 --clock 0.05", "mossa (2) (Black)"),
+    ],
+)
+def test_commands_save_pictures(arguments, words, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli(*arguments.split(), "--svg", "picture.svg").returncode == 0
+    assert words in Path("picture.svg").read_text("utf-8")
 
 
 def test_version(cli):

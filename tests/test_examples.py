@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from mossa import Status, examples, sokoban, tiles
+from mossa import Status, examples, othello, sokoban, tiles
 
 
 def test_korfs_boards_are_the_published_ones(data):
@@ -32,7 +32,13 @@ def test_the_levels_are_what_their_names_say():
 
 @pytest.mark.parametrize(
     ("name", "read"),
-    [("boards", tiles.read), ("korf100", tiles.read), ("levels", sokoban.read)],
+    [
+        ("boards", tiles.read),
+        ("korf100", tiles.read),
+        ("levels", sokoban.read),
+        ("games", othello.read),
+        ("positions", lambda path: [game.board for game in othello.read(path)]),
+    ],
 )
 def test_the_command_prints_a_file_of_the_same(name, read, cli, tmp_path):
     (tmp_path / name).write_text(cli("examples", name).stdout, "utf-8")

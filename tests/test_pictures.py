@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 
 import mossa
-from mossa import othello, sokoban, testing, tiles
+from mossa import Limit, examples, othello, sokoban, testing, tiles
 
 HOSTILE = '</text><script>alert("&")</script>\x1b[31m\x00\ud800\uffff'
 ROOM = sokoban.Level.parse("7#|#@$-.-#|#-$-.-#|7#")
@@ -116,6 +116,37 @@ def test_scores_stand_on_their_squares():
 
 
 @pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"all_moves": True}, {"Black: −8, exact", "−8", "−12", "Perfect play"}),
+        ({"wld": True}, {"Black: loss", "loss"}),
+        ({"limit": Limit(depth=1)}, {"Black: between −16 and +16"}),
+    ],
+)
+def test_an_othello_result_says_what_it_proved(options, expected):
+    result = othello.solve(othello.Board.parse("-O--/XOO-/-XO-/---- X"), **options)
+    assert expected <= set(texts(result.svg()))
+
+
+def test_an_estimate_is_not_drawn_as_exact():
+    result = othello.analyse(othello.Board(), limit=Limit(depth=2))
+    assert texts(result.svg())[0].endswith("estimated at depth 2")
+
+
+def test_a_review_shows_the_worst_moves():
+    found = texts(othello.review(othello.Game.parse("b1c1d3a1", size=4)).svg())
+    assert "White's c1 loses 24 against a1" in " ".join(found)
+    assert "Discs lost: Black 22, White 24" in found
+
+
+def test_a_sokoban_result_says_what_it_proved():
+    level = examples.levels()["two-optima"]
+    for aim in ("pushes", "moves"):
+        assert f"The fewest {aim}" in texts(sokoban.solve(level, aim).svg())
+    assert "Unsolvable" in texts(sokoban.solve(examples.levels()["deadlock"]).svg())
+
+
+@pytest.mark.parametrize(
     "draw",
     [
         lambda text: BOARD.svg(title=text),
@@ -145,6 +176,7 @@ def test_the_size_of_a_picture_is_bounded():
 
 def test_a_notebook_gets_a_picture():
     things = [BOARD, BOARD.puzzle, tiles.solve(BOARD), ROOM, othello.Board(), othello.Game("f5")]
+    things += [sokoban.parse(str(ROOM)), sokoban.solve(ROOM), othello.solve(othello.Board(4))]
     for thing in things:
         assert thing._repr_svg_() == thing.svg() == pickle.loads(pickle.dumps(thing.svg()))
     with pytest.raises(TypeError, match="no picture"):

@@ -91,6 +91,26 @@ def test_plots_show_their_data_and_keep_names_as_text():
     assert "\x1b" not in repr(comparison) + comparison._repr_html_()
 
 
+def test_the_plot_of_a_review_follows_its_scores():
+    review = othello.review(othello.Game.parse("b1c1d3a1", size=4))
+    ax = drawn(plot.review(review))
+    assert tuple(ax.lines[1].get_ydata()) == review.scores
+    assert [it.get_text() for it in ax.texts] == ["Black's d3 loses 22", "White's c1 loses 24"]
+    assert list(mossa.to_pandas(review)["loss"]) == [0, 24, 22, 0]
+
+
+def test_othello_and_sokoban_results_go_into_pandas():
+    row = mossa.to_pandas([othello.solve(othello.Board(4), all_moves=True)]).loc[0]
+    assert othello.Board.parse(row["board"]) == othello.Board(4)
+    assert (row["score"], row["score_b1"]) == (-10, -10)
+    match = othello.match(othello.Computer(0), othello.Computer(0), games=2, size=6)
+    assert list(mossa.to_pandas(match)["score"]) == [game.score for game in match.games]
+    assert match.svg() == mossa.gallery(game.game.svg(animate=False) for game in match)
+    result = sokoban.solve(dataclasses.replace(LEVEL, title="Three"), "pushes")
+    row = mossa.to_pandas([result]).loc[0]
+    assert (row["title"], row["pushes"], row["optimal"]) == ("Three", result.pushes, True)
+
+
 def test_results_go_into_pandas():
     boards = [EIGHT.random(seed=1), examples.boards()["fifteen-unsolvable"]]
     results = tiles.solve_many(boards)

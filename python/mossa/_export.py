@@ -17,7 +17,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def to_pandas(results: Iterable[object]) -> "pandas.DataFrame":
-    """A row for each result, board, level or game, or for each line of a comparison or review.
+    """A row for each result, board, level or game, or each part of a table, review or match.
 
     Boards become text that `parse` reads back. It needs the `pandas` extra.
     """

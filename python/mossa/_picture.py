@@ -24,7 +24,7 @@ BLUE, ORANGE = "#0072b2", "#e69f00"
 TINTS = ("#8ecdf1", "#f5bd4f", "#e2aecb", "#6fcfb3", "#f6ef8a", "#b9b4ec", "#f0a070", "#c3d0da")
 
 _MARGIN, _GAP, _LINE = 12, 10, 17
-_LEAST_WIDTH, _SHEET_WIDTH = 210, 960
+_LEAST_WIDTH, _SHEET_WIDTH = 210, 980
 _LETTER_WIDTH = 6.9
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _SIZE = re.compile(r'width="(\d+)" height="(\d+)"')

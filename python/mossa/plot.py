@@ -17,10 +17,11 @@ require("matplotlib", "plot")
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from mossa.othello import Review
     from mossa.sokoban import Ablation
     from mossa.tiles import Comparison, PatternDB
 
-__all__ = ["ablation", "comparison", "histogram", "iterations"]
+__all__ = ["ablation", "comparison", "histogram", "iterations", "review"]
 
 # Lines differ in their markers too, for those who cannot tell the colours apart.
 _STYLES = [
@@ -80,6 +81,41 @@ def ablation(table: "Ablation", ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
+def review(game: "Review", ax: "Axes | None" = None) -> "Axes":
+    """The course of a game, from `othello.review`. Each side's worst move is named."""
+    ax = _axes(ax, "moves played", "Black's score with best play")
+    scores, plies = game.scores, range(len(game.scores))
+    for sign, shade in ((1, 0.45), (-1, 0.1)):
+        ahead = [sign * score >= 0 for score in scores]
+        ax.fill_between(plies, scores, where=ahead, interpolate=True, color=INK, alpha=shade, lw=0)
+    ax.axhline(0, color=INK, linewidth=0.8)
+    exact = len(scores) if game.exact_from is None else game.exact_from
+    lines = {}
+    if exact > 0:
+        lines["estimated"] = ax.plot(plies[: exact + 1], scores[: exact + 1], "--", color=BLUE)[0]
+    if exact < len(scores):
+        lines["exact"] = ax.plot(plies[exact:], scores[exact:], color=BLUE, linewidth=2.2)[0]
+    for player, level in (("black", 0.05), ("white", 0.95)):
+        own = (move for move in game if move.player == player and move.loss)
+        if worst := max(own, key=lambda move: move.loss, default=None):
+            point = (worst.ply, scores[worst.ply])
+            ax.plot(*point, "o", color=ORANGE, markeredgecolor=INK)
+            text = f"{player.title()}'s {worst.move} loses {round(worst.loss, 1):g}"
+            align = "right" if 2 * worst.ply > len(scores) else "left"
+            ax.annotate(
+                text,
+                point,
+                (worst.ply, level),
+                textcoords=("data", "axes fraction"),
+                arrowprops={"arrowstyle": "-", "lw": 0.7, "relpos": (align == "right", 0.5)},
+                size=9,
+                ha=align,
+                va="center",
+            )
+    ax.margins(x=0.02, y=0.2)
+    return _legend(ax, lines, loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
+
+
 def _node_counts(rows: Sequence[tuple[str, int, bool]], ax: "Axes | None") -> "Axes":
     """Each row is a name, its nodes, and whether a limit kept those down."""
     ax = _axes(ax, "nodes generated", "", height=1.1 + 0.3 * len(rows))
@@ -119,10 +155,10 @@ def _line(ax: "Axes", xs: Sequence[int], ys: Sequence[float], style: dict[str, A
     return ax.plot(xs, ys, markersize=4.5, **style)[0]
 
 
-def _legend(ax: "Axes", lines: Mapping[str, Any]) -> "Axes":
+def _legend(ax: "Axes", lines: Mapping[str, Any], **place: Any) -> "Axes":
     if lines:
         # Labels are set afterwards, since Matplotlib gives meanings to `_` and `$` in them.
-        legend = ax.legend(lines.values(), ["."] * len(lines), frameon=False)
+        legend = ax.legend(lines.values(), ["."] * len(lines), frameon=False, **place)
         for text, name in zip(legend.get_texts(), lines, strict=True):
             text.set(text=_plain(name), parse_math=False)
     return ax

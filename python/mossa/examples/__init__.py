@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import mossa
 
 if TYPE_CHECKING:
-    from mossa import sokoban, tiles
+    from mossa import othello, sokoban, tiles
 
-__all__ = ["boards", "korf100", "levels"]
+__all__ = ["boards", "games", "korf100", "levels", "positions"]
 
 FILES = {
     path.stem: path
-    for name in ("boards.txt", "korf100.txt", "levels.xsb")
+    for name in ("boards.txt", "korf100.txt", "levels.xsb", "positions.obf", "games.ggf")
     for path in [Path(__file__).with_name(name)]
 }
 
@@ -32,3 +32,14 @@ def korf100() -> "list[tiles.Board]":
 def levels() -> "dict[str, sokoban.Level]":
     """Sokoban levels by name: "tiny", "two-optima", "deadlock", "three-rooms" and "warehouse"."""
     return {level.title: level for level in mossa.sokoban.read(FILES["levels"])}
+
+
+def positions() -> "dict[str, othello.Board]":
+    """Othello positions by name: "opening", "midgame", "endgame" and "hard-endgame"."""
+    named = (line.split("; ") for line in FILES["positions"].read_text("utf-8").splitlines())
+    return {name: mossa.othello.Board.parse(text) for text, name in named}
+
+
+def games() -> "list[othello.Game]":
+    """Three Othello games between levels of mossa's own player."""
+    return mossa.othello.read(FILES["games"])

@@ -2,19 +2,20 @@
 
 import os
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from math import sqrt
 from pathlib import Path
 from statistics import fmean
 from time import perf_counter
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from mossa._call import Call
 from mossa._core.othello import Board
 from mossa._limit import whole_number
 from mossa._progress import ProgressOption
+from mossa._show import Drawn
 from mossa._text import PathLike
 from mossa.othello import _openings
 from mossa.othello._diagram import Colour, Size
@@ -22,13 +23,16 @@ from mossa.othello._files import FORMATS, read
 from mossa.othello._game import Game
 from mossa.othello._players import Forfeit, FunctionPlayer, Player
 
+if TYPE_CHECKING:
+    from mossa._picture import Picture
+
 _DEFAULT_GAMES = 20
 _GRACE_SECONDS = 1.0
 _Z_95 = 1.96
 
 
 @dataclass(frozen=True, slots=True)
-class MatchGame:
+class MatchGame(Drawn):
     """One game of a match, as the first player sees it."""
 
     number: int
@@ -45,6 +49,17 @@ class MatchGame:
     @property
     def points(self) -> float:
         return 1.0 if self.score > 0 else 0.0 if self.score < 0 else 0.5
+
+    def svg(self) -> "Picture":
+        """The end of the game, with its moves numbered. `game.svg()` plays it."""
+        from mossa.othello._picture import game_picture
+
+        return game_picture(self.game, animate=False, note=self.forfeit or "")
+
+    def _columns(self) -> dict[str, object]:
+        names = ("number", "colour", "score", "forfeit", "game")
+        seconds = dict(zip(("first_seconds", "second_seconds"), self.seconds, strict=True))
+        return {name: getattr(self, name) for name in names} | seconds
 
     def __str__(self) -> str:
         players = f"{self.game.black} (Black) against {self.game.white}"
@@ -98,6 +113,15 @@ class Match:
         mean = fmean(pairs)
         margin = _Z_95 * sqrt(fmean((pair - mean) ** 2 for pair in pairs) / len(pairs))
         return max(0.0, mean - margin), min(1.0, mean + margin)
+
+    def svg(self) -> "Picture":
+        """The first 24 games."""
+        from mossa._picture import gallery
+
+        return gallery(self.games)
+
+    def __iter__(self) -> Iterator[MatchGame]:
+        return iter(self.games)
 
     def __str__(self) -> str:
         low, high = self.interval

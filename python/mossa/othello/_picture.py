@@ -24,11 +24,15 @@ from mossa.othello._terminal import standing
 
 if TYPE_CHECKING:
     from mossa.othello._result import MoveScore, Result
+    from mossa.othello._review import MoveReview, Review
 
 _FELT, _RULE, _BRIGHT = "#2f8566", "#1c5c45", "#ffd84d"
 _DISCS = {"black": "#15171c", "white": "#fafafa"}
 _NUMBERS = {"black": "#fff", "white": INK}
 _EDGE = 20
+_WORST_MOVES = 3
+# A smaller loss between estimates is mostly noise.
+_LEAST_LOSS = 2
 _HINT = '<circle cx="20" cy="20" r="4.5" fill="#bfe6d5"/>'
 
 
@@ -40,7 +44,7 @@ def board_picture(
 ) -> Picture:
     known = {move.lower(): score for move, score in (scores or {}).items() if score is not None}
     numbers = {move: score for move, score in known.items() if not isinstance(score, str)}
-    texts = known | {move: signed(score) for move, score in numbers.items()}
+    texts = known | {move: _short(score) for move, score in numbers.items()}
     most = max(numbers.values(), default=None)
     best = {move for move, score in numbers.items() if score == most}
     body = _position(board, texts, best)
@@ -54,17 +58,34 @@ def result_picture(result: "Result") -> Picture:
     scored: Mapping[str, MoveScore | Result] = {each.move: each for each in result.moves}
     scored = scored or ({result.move: result} if result.move else {})
     texts = {move: _score(each) for move, each in scored.items()}
-    top = texts.get(result.move or "")
-    best = {move for move, text in texts.items() if text == top}
+    top = scored[result.move].score if result.move else None
+    best = {move for move, each in scored.items() if top is not None and each.score == top}
     if result.score is None:
-        verdict = f"between {signed(result.lower_bound)} and {signed(result.upper_bound)}"
+        verdict = f"between {_short(result.lower_bound)} and {_short(result.upper_bound)}"
     elif (verdict := _score(result)) not in ("win", "loss"):
-        verdict += ", exact" if result.exact else ", estimated"
+        verdict += ", exact" if result.exact else f", estimated at depth {result.depth}"
     first = _card(board, _position(board, texts, best), f"{side}: {verdict}", [standing(board)])
     if len(result.line) < 2:
         return first
     title = "Perfect play" if result.exact else "Expected play"
     return gallery([first, game_picture(Game(result.line, board), title)])
+
+
+def review_picture(review: "Review") -> Picture:
+    mistakes = [move for move in review if move.loss >= _LEAST_LOSS]
+    worst = sorted(mistakes, key=lambda move: -move.loss)[:_WORST_MOVES]
+    worst.sort(key=lambda move: move.ply)
+    note = "Discs lost: Black {:.0f}, White {:.0f}".format(*review.lost)
+    ringed = frozenset(move.move for move in worst)
+    return gallery([game_picture(review.game, animate=False, ringed=ringed, note=note), *worst])
+
+
+def move_picture(move: "MoveReview") -> Picture:
+    texts = {move.move: _short(move.score), move.best_move: _short(move.best_score)}
+    verdict = f"loses {round(move.loss, 1):g} against {move.best_move}" if move.loss else "is best"
+    title = f"{move.player.title()}'s {move.move} {verdict}"
+    body = _position(move.board, texts, {move.best_move})
+    return _card(move.board, body, title, ["Exact scores" if move.exact else "Estimated scores"])
 
 
 def _score(scored: "MoveScore | Result") -> str:
@@ -73,10 +94,11 @@ def _score(scored: "MoveScore | Result") -> str:
     # A search for the winner alone scores 1 or -1, which no even board can end with exactly.
     if scored.score in (1, -1) and (scored.lower_bound > 0 or scored.upper_bound < 0):
         return "win" if scored.score > 0 else "loss"
-    return signed(scored.score)
+    return _short(scored.score)
 
 
-def signed(score: float) -> str:
+def _short(score: float) -> str:
+    """At most four characters, to fit a square."""
     rounded = round(score, 1 if abs(score) < 10 else 0)
     return f"{rounded:+g}".replace("-", "−") if rounded else "0"
 

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Literal
 
 from mossa._core.othello import Board
 from mossa._result import Stats, Status
+from mossa._show import Drawn
 
 if TYPE_CHECKING:
     from mossa._core.othello import _Answer
+    from mossa._picture import Picture
 
 Outcome = Literal["win", "draw", "loss"]
 
@@ -26,7 +28,7 @@ class MoveScore:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Drawn):
     """What a search found. A score is the final disc difference for the side to move."""
 
     board: Board
@@ -57,6 +59,18 @@ class Result:
     def scores(self) -> dict[str, float | None]:
         """The score of each of `moves`."""
         return {scored.move: scored.score for scored in self.moves}
+
+    def svg(self) -> "Picture":
+        """The position with the scores of its moves, and beside it the line played out."""
+        from mossa.othello._picture import result_picture
+
+        return result_picture(self)
+
+    def _columns(self) -> dict[str, object]:
+        names = ("board", "status", "score", "exact", "lower_bound", "upper_bound", "outcome")
+        columns = {name: getattr(self, name) for name in (*names, "move", "depth", "stats")}
+        moves = {f"score_{move}": score for move, score in self.scores.items()}
+        return columns | {"line": " ".join(self.line)} | moves
 
 
 def checked(board: Board) -> Board:

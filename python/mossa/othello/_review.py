@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from mossa._call import Call
 from mossa._core.othello import Board
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa._result import Stats
+from mossa._show import Drawn
 from mossa.othello._diagram import Colour
 from mossa.othello._engine import Engine
 from mossa.othello._game import Game
 from mossa.othello._think import estimate, signed
 from mossa.othello._weights import WeightsOption
+
+if TYPE_CHECKING:
+    from mossa._picture import Picture
 
 _DEFAULT_SECONDS, _DEFAULT_SECONDS_A_MOVE = 10, 0.4
 # Of the limit that is left, this much goes to a position that may be solved exactly.
@@ -22,7 +26,7 @@ _SOLVABLE_EMPTIES = 24
 
 
 @dataclass(frozen=True, slots=True)
-class MoveReview:
+class MoveReview(Drawn):
     """One move beside the best one. Scores are final disc differences for the side that moved."""
 
     ply: int
@@ -39,9 +43,15 @@ class MoveReview:
     exact: bool
     """Whether both scores are those of perfect play. If so, they and `loss` are integers."""
 
+    def svg(self) -> "Picture":
+        """The position, with the scores of the move played and of the best one."""
+        from mossa.othello._picture import move_picture
+
+        return move_picture(self)
+
 
 @dataclass(frozen=True, slots=True)
-class Review:
+class Review(Drawn):
     """A `MoveReview` for each move, by index or by iteration. It prints as a table."""
 
     game: Game
@@ -60,6 +70,12 @@ class Review:
             for colour in ("black", "white")
         )
         return black, white
+
+    def svg(self) -> "Picture":
+        """The game with its three worst moves ringed, and the position before each of them."""
+        from mossa.othello._picture import review_picture
+
+        return review_picture(self)
 
     def __len__(self) -> int:
         return len(self.moves)

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from mossa._errors import ParseError
+from mossa._show import Drawn
 from mossa.sokoban._level import BadLevel, Level
+
+if TYPE_CHECKING:
+    from mossa._picture import Picture
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Collection(Sequence[Level]):
+class Collection(Drawn, Sequence[Level]):
     """A sequence of levels. One that cannot be read keeps its place, as a `BadLevel`."""
 
     levels: tuple[Level, ...]
@@ -25,6 +29,15 @@ class Collection(Sequence[Level]):
     @property
     def errors(self) -> tuple[ParseError, ...]:
         return tuple(level.error for level in self.levels if isinstance(level, BadLevel))
+
+    def svg(self) -> "Picture":
+        """The first 24 levels that could be read."""
+        from mossa._picture import gallery
+
+        return gallery(self.valid)
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if self.valid else None
 
     @overload
     def __getitem__(self, index: int) -> Level: ...

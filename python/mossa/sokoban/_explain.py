@@ -1,6 +1,6 @@
 """What the search knows about a level, for people to look at."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Literal
@@ -70,20 +70,20 @@ class Explanation(Drawn):
         return overlay_picture(self, overlay)
 
     def __str__(self) -> str:
-        return self._text(_draw)
+        return f"{self._verdict()}\n\n{self._maps(in_colour=False)}".rstrip()
 
     def _coloured(self) -> str:
+        return f"{self._verdict()}\n\n{self._maps(in_colour=True)}".rstrip()
+
+    def _maps(self, *, in_colour: bool) -> str:
         from mossa.sokoban._terminal import coloured
 
-        return self._text(coloured)
-
-    def _text(self, draw: Callable[[Level, Mapping[Square, str]], str]) -> str:
-        maps = [
+        draw = coloured if in_colour else _draw
+        return "\n\n".join(
             f"{_LEGENDS[name]}:\n{draw(self.level, marks)}"
             for name, marks in self._marks().items()
             if marks
-        ]
-        return "\n\n".join([self._verdict(), *maps])
+        )
 
     def _verdict(self) -> str:
         verdict = {True: "solvable", False: "unsolvable", None: "not settled"}[self.solvable]

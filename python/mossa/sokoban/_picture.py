@@ -55,7 +55,7 @@ def level_picture(
     return _draw(level, moves, _title(level) if title is None else title, notes, over=badges)
 
 
-def result_picture(level: Level, result: "Result") -> Picture:
+def result_picture(result: "Result") -> Picture:
     notes = []
     if result.solution is not None:
         notes.append(_counts(result.solution))
@@ -65,7 +65,7 @@ def result_picture(level: Level, result: "Result") -> Picture:
         notes.append("Unsolvable")
     elif result.status is Status.LIMIT:
         notes.append(f"Out of limit; the lower bound is {result.lower_bound}")
-    return _draw(level, result.solution or "", _title(level), notes)
+    return _draw(result.level, result.solution or "", _title(result.level), notes)
 
 
 def explanation_picture(found: "Explanation") -> Picture:

@@ -51,7 +51,11 @@ class Result(Drawn):
         """The level, with the solution played on it."""
         from mossa.sokoban._picture import result_picture
 
-        return result_picture(self.level, self)
+        return result_picture(self)
+
+    def _columns(self) -> dict[str, object]:
+        names = ("level", "status", "moves", "pushes", "optimal", "lower_bound", "solution")
+        return {name: getattr(self, name) for name in (*names, "stats")}
 
 
 # Easy levels have the same few counts, and building them is much of such a solve.

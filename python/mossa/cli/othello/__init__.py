@@ -8,6 +8,7 @@ _MODULES = {
     "solve": "solve",
     "analyse": "analyse",
     "review": "analyse",
+    "show": "show",
     "play": "play",
     "match": "match",
     "train": "train",

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mossa import othello
-from mossa.cli.common import json_option, say, say_json, work_options
+from mossa.cli.common import Draw, json_option, say, say_json, svg_option, work_options
 from mossa.cli.othello.common import (
     Inputs,
     PositionCommand,
@@ -25,12 +25,14 @@ from mossa.othello._think import estimate, signed
 @weights_option
 @work_options
 @json_option
+@svg_option
 def analyse(
     inputs: tuple[str, ...],
     size: str | None,
     start: str | None,
     empties: int | None,
     as_json: bool,
+    draw: Draw,
     **options: Any,
 ) -> None:
     """Find a good move, and estimate the score for the side to move.
@@ -40,13 +42,14 @@ def analyse(
 
     \b
     Examples:
-      mossa othello analyse f5d6c3 --all-moves
+      mossa othello analyse f5d6c3 --all-moves --svg scores.svg
       mossa othello analyse WTH_1977.wtb --empties 36 --depth 12 --json
     """
     source = Inputs(size, start)
     named = source.boards(inputs, empties)
     for name, board in named:
         result = othello.analyse(board, **options)
+        draw(result)
         if as_json:
             say_json({"input": name, **fields(result)})
         else:
@@ -72,8 +75,14 @@ def _describe(result: Result) -> str:
 @weights_option
 @work_options
 @json_option
+@svg_option
 def review(
-    inputs: tuple[str, ...], size: str | None, start: str | None, as_json: bool, **options: Any
+    inputs: tuple[str, ...],
+    size: str | None,
+    start: str | None,
+    as_json: bool,
+    draw: Draw,
+    **options: Any,
 ) -> None:
     """Show each move of a game, with the best move and the discs lost.
 
@@ -90,6 +99,7 @@ def review(
     games = list(source.games(inputs))
     for name, game in games:
         found = othello.review(game, **options)
+        draw(found)
         if as_json:
             moves = [fields(move) for move in found]
             record = {"game": game.transcript(), "moves": moves, "lost": found.lost}

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mossa import Limit, othello
-from mossa.cli.common import json_option, note, say, say_json
+from mossa.cli.common import Draw, json_option, note, say, say_json, svg_option
 from mossa.cli.othello.common import fields, parse_size
 from mossa.othello._programs import split_command
 
@@ -68,8 +68,15 @@ def _player(text: str, seed: int) -> othello.Player:
 )
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress bar.")
 @json_option
+@svg_option
 def match(
-    first: str, second: str, size: str | None, quiet: bool, as_json: bool, **options: Any
+    first: str,
+    second: str,
+    size: str | None,
+    quiet: bool,
+    as_json: bool,
+    draw: Draw,
+    **options: Any,
 ) -> None:
     """Play two engines, each opening with both colours.
 
@@ -94,6 +101,7 @@ def match(
 
     def show(game: othello.MatchGame) -> None:
         played.append(game)
+        draw(game)
         say_json({**fields(game), "game": game.game.transcript()}) if as_json else say(str(game))
 
     try:

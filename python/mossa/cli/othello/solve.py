@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mossa import Status, othello
-from mossa.cli.common import json_option, say, say_json, work_options
+from mossa.cli.common import Draw, json_option, say, say_json, svg_option, work_options
 from mossa.cli.othello.common import Inputs, PositionCommand, fields, start_options
 from mossa.othello import MoveScore, Result
 
@@ -18,12 +18,14 @@ from mossa.othello import MoveScore, Result
 @click.option("--all-moves", is_flag=True, help="Score every legal move.")
 @work_options
 @json_option
+@svg_option
 def solve(
     inputs: tuple[str, ...],
     size: str | None,
     start: str | None,
     empties: int | None,
     as_json: bool,
+    draw: Draw,
     **options: Any,
 ) -> None:
     """Find the score under perfect play, for the side to move.
@@ -45,6 +47,7 @@ def solve(
 
     def show(result: Result) -> None:
         name = next(waiting)
+        draw(result)
         if as_json:
             say_json({"input": name, **fields(result)})
         else:

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from mossa import ParseError, Status, sokoban
+from mossa import ParseError, Status, show, sokoban
+from mossa._show import wants_colour
 from mossa.cli.common import (
     BAD_INPUT,
     UNSOLVED,
@@ -97,11 +98,11 @@ def solve(
         given, output, resume, "Solver: mossa" + (f", fewest {optimize}" if optimize else "")
     )
 
-    def show(result: Result) -> None:
+    def finished(result: Result) -> None:
         draw(result)
         _report(given, result, optimize)
 
-    run(partial(solve_batch, settings), ledger.waiting, ledger, show, **options)
+    run(partial(solve_batch, settings), ledger.waiting, ledger, finished, **options)
 
 
 @group.command()
@@ -144,12 +145,18 @@ def improve(
         except ParseError as error:
             given.refuse(level, f"level {level.number}: {error}")
 
-    def show(result: Result) -> None:
+    def finished(result: Result) -> None:
         draw(result)
         _report(given, result, optimize, starts[result.level.number])
 
     solutions = [start.solution for start in starts.values()]
-    run(partial(improve_batch, objective_of(objective), solutions), levels, ledger, show, **options)
+    run(
+        partial(improve_batch, objective_of(objective), solutions),
+        levels,
+        ledger,
+        finished,
+        **options,
+    )
 
 
 @group.command()
@@ -197,7 +204,29 @@ def explain(given: Input, draw: Draw, **options: Any) -> None:
         found = sokoban.explain(level, **options)
         draw(found)
         fields = {name: _listed(value) for name, value in fields_of(found).items()}
-        given.report(level, fields, f"{found}\n", UNSOLVED if found.solvable is False else 0)
+        given.report(level, fields, found._verdict(), UNSOLVED if found.solvable is False else 0)
+        if not given.as_json:
+            # The maps hold none of the user's text, and `say` would escape their colours.
+            print(f"\n{found._maps(in_colour=wants_colour())}\n", flush=True)
+
+
+@group.command("show")
+@levels_input
+@svg_option
+def show_levels(given: Input, draw: Draw) -> None:
+    """Draw levels.
+
+    \b
+    Example:
+      mossa examples levels | mossa sokoban show - --svg levels.svg
+    """
+    for level in given.levels:
+        draw(level)
+        boxes = len(level.boxes)
+        size = f"{level.width}×{level.height}, {boxes} box{'es' * (boxes != 1)}"
+        given.report(level, {"board": str(level)}, size, 0)
+        if not given.as_json:
+            show(level)
 
 
 def _listed(value: object) -> object:
