@@ -143,6 +143,8 @@ def test_a_sokoban_result_says_what_it_proved():
     level = examples.levels()["two-optima"]
     for aim in ("pushes", "moves"):
         assert f"The fewest {aim}" in texts(sokoban.solve(level, aim).svg())
+    all_pushes = sokoban.solve(sokoban.Level.parse("5#|#@$.#|5#"), "moves")
+    assert "The fewest moves" in texts(all_pushes.svg())
     assert "Unsolvable" in texts(sokoban.solve(examples.levels()["deadlock"]).svg())
 
 

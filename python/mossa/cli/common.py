@@ -40,7 +40,7 @@ def work_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def svg_option(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds `--svg`. The command gets `draw`, and passes it each thing that has a picture."""
+    """Adds `--svg`. The command passes to its `draw` each thing, or a function that draws it."""
 
     @click.option(
         "--svg",
@@ -58,7 +58,7 @@ def svg_option(command: Callable[..., None]) -> Callable[..., None]:
             if svg_path and things:
                 from mossa._picture import gallery
 
-                gallery(things).save(svg_path)
+                gallery(it() if callable(it) else it for it in things).save(svg_path)
 
     return with_picture
 

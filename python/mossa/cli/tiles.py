@@ -212,7 +212,7 @@ def show_boards(
         else:
             estimate = estimator(board.puzzle, heuristic)
             say(f"{heuristic}: {estimate(board)}")
-            draw(estimate.svg(board))
+            draw(functools.partial(estimate.svg, board))
 
 
 @group.command()

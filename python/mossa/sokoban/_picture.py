@@ -28,7 +28,7 @@ _WALL, _FLOOR, _CHEQUER, _DEAD = "#566074", "#efe9dc", "#e7e0d0", "#cbc5b8"
 # No orange, which is for boxes.
 _AREAS = ("#b5dcf5", "#ecc6dc", "#a5e0cd", "#d0ccf3", "#f6f0a8")
 _BOX, _PACKED = "#f0ad2e", "#2f8fcb"
-# Each takes its parent's fill. The names are the same in all pictures, as are the shapes.
+# Pictures on one page may share these names, since the shapes are the same in all.
 _SHAPES = (
     f'<defs><path id="mossa-box" stroke="{INK}" stroke-width="1.5" stroke-linejoin="round" '
     'd="M5 5h30v30H5zM10 10h20v20H10zM10 10l20 20M30 10L10 30"/>'
@@ -60,7 +60,8 @@ def result_picture(result: "Result") -> Picture:
     if result.solution is not None:
         notes.append(_counts(result.solution))
     if result.optimal:
-        notes.append(f"The fewest {'pushes' if result.lower_bound == result.pushes else 'moves'}")
+        # If every move is a push, only the fewest moves are sure, whichever was asked for.
+        notes.append(f"The fewest {'moves' if result.lower_bound == result.moves else 'pushes'}")
     if result.status is Status.UNSOLVABLE:
         notes.append("Unsolvable")
     elif result.status is Status.LIMIT:
@@ -131,12 +132,8 @@ def _draw(
         return _PACKED if at in goals else _BOX
 
     floor = level.floor | goals
-    parts = [
-        _SHAPES,
-        squares(floor, _FLOOR),
-        squares((at for at in floor if sum(at) % 2), _CHEQUER),
-    ]
-    parts += [squares(level.walls, _WALL), under]
+    darker = squares((at for at in floor if sum(at) % 2), _CHEQUER)
+    parts = [_SHAPES, squares(floor, _FLOOR), darker, squares(level.walls, _WALL), under]
     parts += [placed(at, '<use href="#mossa-goal"/>') for at in sorted(goals)]
     for start, track in tracks.items():
         tint = clock.switch("fill", colour(start), [(step + 1, colour(at)) for step, at in track])
