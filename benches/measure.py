@@ -21,12 +21,13 @@ def best(work, number=1, repeat=5, **names):
     return min(timeit.repeat(work, number=number, repeat=repeat, globals=names)) / number
 
 
-def show(name, seconds, peer=None, note=""):
-    def short(seconds):
-        units = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
-        scale, unit = next((it for it in units if seconds >= it[0]), units[-1])
-        return f"{seconds / scale:.3g} {unit}"
+def short(seconds):
+    units = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
+    scale, unit = next((it for it in units if seconds >= it[0]), units[-1])
+    return f"{seconds / scale:.3g} {unit}"
 
+
+def show(name, seconds, peer=None, note=""):
     beside = f"peer {short(peer)}, {peer / seconds:.2f}×" if peer else ""
     print(f"{name:<44}{short(seconds):>10}  {beside:<22}{note}", flush=True)
 
