@@ -1,5 +1,6 @@
 """The one driver behind every `solve_many`: on this process's threads, or on an executor."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,6 +23,10 @@ Solver = Callable[[Sequence[Input], Call, Callable[[list[Output]], None]], None]
 _MOST_TASKS = 1024
 _TICK_SECONDS = 0.05
 
+# An executor cannot cancel a task that has started, or that a process pool has queued. So tasks
+# look here, for batches that were given up in their process.
+_abandoned: set[bytes] = set()
+
 
 def run_batch(
     solver: Solver[Input, Output],
@@ -30,6 +35,7 @@ def run_batch(
     executor: "Executor | None" = None,
     on_result: Callable[[Output], object] | None = None,
 ) -> list[Output]:
+    check_executor(executor)
     results: list[Output] = []
 
     def deliver(ready: list[Output]) -> None:
@@ -46,6 +52,11 @@ def run_batch(
     return results
 
 
+def check_executor(executor: object) -> None:
+    if executor is not None and not hasattr(executor, "submit"):
+        raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+
+
 def _run_on(
     executor: "Executor",
     solver: Solver[Input, Output],
@@ -57,12 +68,12 @@ def _run_on(
 
     size = -(-len(inputs) // _MOST_TASKS)
     chunks = [inputs[start : start + size] for start in range(0, len(inputs), size)]
-    futures = []
+    futures, batch = [], os.urandom(16)
     try:
         with suppress(BrokenExecutor):
             for chunk in chunks:
                 # The executor decides how many run at once, so each takes one thread by default.
-                task = partial(_run_task, solver, chunk, call.limit, call.threads or 1)
+                task = partial(_run_task, batch, solver, chunk, call.limit, call.threads or 1)
                 futures.append(executor.submit(task))
         for index, (chunk, future) in enumerate(zip_longest(chunks, futures)):
             call.report("solving", index * size, len(inputs))
@@ -75,14 +86,26 @@ def _run_on(
                 ready = None if future is None else future.result()
             if ready is None:
                 call.warn("a worker died and broke the executor; its tasks are being solved here")
-                ready = _run_task(solver, chunk, call.limit, call.threads)
+                ready = run_batch(solver, chunk, call.part(call.limit))
             deliver(ready)
     finally:
-        for future in futures:
-            future.cancel()
+        if [future for future in futures if not (future.cancel() or future.done())]:
+            _abandoned.add(batch)
 
 
 def _run_task(
-    solver: Solver[Input, Output], inputs: Sequence[Input], limit: Limit, threads: int | None
+    batch: bytes, solver: Solver[Input, Output], inputs: Sequence[Input], limit: Limit, threads: int
 ) -> list[Output]:
-    return run_batch(solver, inputs, Call(limit, threads, progress=False))
+    from concurrent.futures import CancelledError
+
+    def check(_: object = None) -> None:
+        if batch in _abandoned:
+            raise CancelledError
+
+    check()
+    try:
+        return run_batch(solver, inputs, Call(limit, threads, progress=check))
+    except KeyboardInterrupt:
+        # Ctrl-C in a terminal reaches the workers too.
+        _abandoned.add(batch)
+        raise

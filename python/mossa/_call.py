@@ -1,15 +1,20 @@
 """The `limit=`, `threads=` and `progress=` of one long call, in the form that Rust takes."""
 
+import atexit
 import warnings
 from collections.abc import Callable
-from time import perf_counter
+from threading import current_thread, main_thread
+from time import perf_counter, sleep
 
 from mossa._limit import Limit, whole_number
 from mossa._progress import Bar, Progress, ProgressOption
 
 MAX_THREADS = 1024
 _NO_LIMIT = Limit()
+_EXIT_SECONDS = 1.0
 _warned: set[str] = set()
+_running: "set[Call]" = set()
+_is_exiting = False
 
 
 class Call:
@@ -35,9 +40,12 @@ class Call:
         self._started = perf_counter()
 
     def __enter__(self) -> "Call":
+        _stop_if_exiting()
+        _running.add(self)
         return self
 
     def __exit__(self, *exception: object) -> None:
+        _running.discard(self)
         if isinstance(self._progress, Bar):
             self._progress.close()
 
@@ -65,6 +73,7 @@ class Call:
         )
 
     def report(self, task: str, done: int, total: int | None, nodes: int = 0) -> None:
+        _stop_if_exiting()
         if self._progress is None:
             self._progress = Bar.has_audience()
         if self._progress is True:
@@ -78,3 +87,17 @@ class Call:
         if message not in _warned:
             _warned.add(message)
             warnings.warn(message, RuntimeWarning, stacklevel=2)
+
+
+def _stop_if_exiting() -> None:
+    if _is_exiting and current_thread() is not main_thread():
+        raise SystemExit
+
+
+@atexit.register
+def _end_calls() -> None:
+    """Python kills daemon threads as it ends, and aborts if one is in a callback from Rust."""
+    global _is_exiting
+    _is_exiting, deadline = True, perf_counter() + _EXIT_SECONDS
+    while _running and perf_counter() < deadline:
+        sleep(0.005)

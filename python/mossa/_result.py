@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any, ClassVar
 
 
 class Status(Enum):
@@ -17,8 +18,18 @@ class Status(Enum):
         return f"Status.{self.name}"
 
 
+class Record:
+    """A dataclass that pickles as a call of its class, which is quicker than the default."""
+
+    __slots__ = ()
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), tuple([getattr(self, name) for name in self.__dataclass_fields__])
+
+
 @dataclass(frozen=True, slots=True)
-class Stats:
+class Stats(Record):
     """The work that a search did."""
 
     generated: int

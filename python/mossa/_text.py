@@ -1,4 +1,4 @@
-"""Text on its way in from files and out to terminals."""
+"""Text on its way in from files, and out to files and terminals."""
 
 import os
 
@@ -22,6 +22,28 @@ def read_bytes(source: PathLike | int) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise ParseError(f"the input is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
     return data
+
+
+def write_bytes(path: PathLike, data: bytes) -> None:
+    """Replaces a file whole, or leaves it as it was."""
+    target = os.path.realpath(path)
+    if os.path.exists(path) and not os.path.isfile(path):
+        # A pipe or a device is written to, not replaced.
+        with open(path, "wb") as stream:
+            stream.write(data)
+        return
+    draft = f"{target}.{os.urandom(4).hex()}.part"
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+        if os.path.exists(target):
+            os.chmod(draft, os.stat(target).st_mode)
+        os.replace(draft, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
 
 
 def decode(data: bytes) -> str:

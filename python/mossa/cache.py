@@ -1,6 +1,7 @@
 """The folder of tables that mossa has built. All of it can be deleted at any time."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -9,12 +10,13 @@ __all__ = ["clear", "files", "folder"]
 
 def folder() -> Path:
     """`$MOSSA_CACHE`, or else the user's cache folder."""
-    named = os.environ.get("MOSSA_CACHE")
-    return Path(named).expanduser() if named else _user_folder()
+    return _folder(os.environ.get("MOSSA_CACHE"))
 
 
 @cache
-def _user_folder() -> Path:
+def _folder(named: str | None) -> Path:
+    if named:
+        return Path(named).expanduser()
     from platformdirs import user_cache_path
 
     return user_cache_path("mossa", appauthor=False)
@@ -34,6 +36,9 @@ def clear() -> int:
     """Deletes the tables and what killed builds left behind, and returns the bytes freed."""
     freed = 0
     for path in files() + _own_files(".mossa.partial-*") + _own_files(".lock"):
-        freed += path.stat().st_size
-        path.unlink()
+        # Another process may be finishing a build, or clearing the cache too.
+        with suppress(FileNotFoundError):
+            size = path.stat().st_size
+            path.unlink()
+            freed += size
     return freed

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable
 
 from mossa._errors import ParseError
-from mossa._text import PathLike, read_bytes
+from mossa._text import PathLike, read_bytes, write_bytes
 from mossa.sokoban._collection import Collection
 from mossa.sokoban._level import BadLevel, Level, board_of
 from mossa.sokoban._sok import format_sok, join_parts, parse_sok
@@ -86,22 +86,4 @@ def write(path: PathLike, levels: Iterable[Level]) -> None:
 
 
 def write_parts(path: PathLike, parts: list[str]) -> None:
-    data = join_parts(parts).encode(errors="backslashreplace")
-    target = os.path.realpath(path)
-    if os.path.exists(path) and not os.path.isfile(path):
-        # A pipe or a device is written to, not replaced.
-        with open(path, "wb") as stream:
-            stream.write(data)
-        return
-    draft = f"{target}.{os.urandom(4).hex()}.part"
-    try:
-        with open(draft, "xb") as file:
-            file.write(data)
-        if os.path.exists(target):
-            os.chmod(draft, os.stat(target).st_mode)
-        os.replace(draft, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        if os.path.exists(draft):
-            os.remove(draft)
+    write_bytes(path, join_parts(parts).encode(errors="backslashreplace"))

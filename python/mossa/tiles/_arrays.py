@@ -8,7 +8,7 @@ from mossa._call import Call
 from mossa._errors import ParseError
 from mossa._limit import Limit, whole_number
 from mossa._progress import ProgressOption
-from mossa.tiles._puzzle import Board, Puzzle, seed_bits, tiles_of, walk_length
+from mossa.tiles._puzzle import Board, Puzzle, checked_puzzle, seed_bits, tiles_of, walk_length
 
 if TYPE_CHECKING:
     import numpy as np
@@ -35,7 +35,7 @@ def children(
     Where a move is not legal, the board is unchanged.
     """
     with Call() as call:
-        tiles, legal = puzzle._core.children(as_rows(puzzle, boards).ravel(), call)
+        tiles, legal = checked_puzzle(puzzle)._core.children(as_rows(puzzle, boards).ravel(), call)
     return narrowed(puzzle, tiles).reshape(-1, 4, puzzle.cells), legal.reshape(-1, 4)
 
 
@@ -54,14 +54,15 @@ def distances(
 
     most = math.inf if at_least is None else whole_number("at_least", at_least)
     with Call(limit, 1, progress) as call:
-        tiles, sizes = puzzle._core.nearest(most, call)
+        tiles, sizes = checked_puzzle(puzzle)._core.nearest(most, call)
     return narrowed(puzzle, tiles), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
 
 def _sample(puzzle: Puzzle, count: int, moves: int | None, seed: int | None) -> "Boards":
     count = min(whole_number("count", count), 2**63)
     with Call() as call:
-        return narrowed(puzzle, puzzle._core.sample(count, moves, seed_bits(seed), call))
+        tiles = checked_puzzle(puzzle)._core.sample(count, moves, seed_bits(seed), call)
+    return narrowed(puzzle, tiles)
 
 
 def narrowed(puzzle: Puzzle, tiles: "NDArray[Any]") -> "Boards":

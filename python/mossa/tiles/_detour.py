@@ -8,7 +8,7 @@ from mossa._call import Call
 from mossa._core import tiles as core
 from mossa.tiles._heuristic import Heuristic, Leaf, checked_tiles
 from mossa.tiles._pdb import PatternDB, recipe
-from mossa.tiles._puzzle import Puzzle
+from mossa.tiles._puzzle import Puzzle, checked_puzzle
 
 
 def detour(puzzle: Puzzle, moves: str, pattern: Iterable[int]) -> Heuristic:
@@ -17,7 +17,7 @@ def detour(puzzle: Puzzle, moves: str, pattern: Iterable[int]) -> Heuristic:
     Moving the goal's blank to another corner lets one table be read flipped, as Culberson and
     Schaeffer did. The table is built when it is first needed.
     """
-    puzzle.board(puzzle.goal).play(moves)
+    checked_puzzle(puzzle).board(puzzle.goal).play(moves)
     letters = "".join(filter(str.isalpha, moves.upper()))
     return _Detour(puzzle, letters, checked_tiles(puzzle, list(pattern)))
 

@@ -14,7 +14,7 @@ from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa._show import Drawn
 from mossa.tiles._arrays import as_rows
-from mossa.tiles._puzzle import Board, Puzzle, check_same, tiles_of
+from mossa.tiles._puzzle import Board, Puzzle, check_same, checked_puzzle, tiles_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,6 +32,9 @@ class Heuristic(Drawn, ABC):
     """An estimate of the moves left. Compose them with `+`, `maximum` and `reflected`."""
 
     puzzle: Puzzle
+
+    def __post_init__(self) -> None:
+        checked_puzzle(self.puzzle)
 
     @property
     def admissible(self) -> bool:
@@ -240,6 +243,7 @@ def maximum(*heuristics: Heuristic | Iterable[Heuristic]) -> Heuristic:
 
 def checked_tiles(puzzle: Puzzle, tiles: Iterable[int] | None) -> tuple[int, ...]:
     """Some of a puzzle's tiles in order, or all of them for None."""
+    checked_puzzle(puzzle)
     if tiles is None:
         return tuple(range(1, puzzle.cells))
     seen: set[int] = set()

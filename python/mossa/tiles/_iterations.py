@@ -6,7 +6,7 @@ from mossa._call import Call
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa.tiles._heuristic import Heuristic
-from mossa.tiles._puzzle import Board
+from mossa.tiles._puzzle import Board, checked_board
 from mossa.tiles._settings import solver_for
 from mossa.tiles._solve import checked_settings
 
@@ -22,7 +22,7 @@ def iterations(
 
     The last iteration stops at the first solution. One that the limit cuts short is left out.
     """
-    settings = checked_settings(heuristic, [board], 1, optimal=True, textbook=True)
+    settings = checked_settings(heuristic, [checked_board(board)], 1, optimal=True, textbook=True)
     if settings.heuristic is None or not board.solvable:
         raise ValueError("iterations() needs a heuristic, and a board that can be solved")
     counts: dict[int, int] = {}

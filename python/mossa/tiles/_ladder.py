@@ -10,6 +10,7 @@ import os
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from mossa import cache
 from mossa._call import Call
 from mossa._core import spare_memory
 from mossa._errors import LimitError, TooBigError
@@ -81,11 +82,11 @@ class _Ladder:
 _ladder = lru_cache(maxsize=8)(_Ladder)
 
 
-class Climb:
+class _Climb:
     """One call's way up: search with `heuristic` for `budget` nodes, then `spend` and `go_on`."""
 
-    def __init__(self, puzzle: Puzzle, folder: Path, settings: Settings, call: Call) -> None:
-        self._ladder = ladder = _ladder(puzzle, folder)
+    def __init__(self, puzzle: Puzzle, settings: Settings, call: Call) -> None:
+        self._ladder = ladder = _ladder(puzzle, cache.folder())
         self._settings, self._call = settings, call
         memory = call.limit.memory
         self._rung = ladder.rung if memory is None or ladder.rung.bytes <= memory else ladder.first
@@ -125,3 +126,22 @@ class Climb:
         self.budget = cost - ladder.spent if step else UNLIMITED
         if self._rung is ladder.rung and (step or self._rung.work == ladder.rungs[-1].work):
             ladder.worth, ladder.tables_seen = cost, count_in_use()
+
+
+class _Stay:
+    """As `_Climb`, for a heuristic that the user chose."""
+
+    budget = UNLIMITED
+
+    def __init__(self, heuristic: Heuristic) -> None:
+        self.heuristic = heuristic
+
+    def spend(self, nodes: int) -> None:
+        pass
+
+    def go_on(self) -> None:
+        pass
+
+
+def climb_for(puzzle: Puzzle, settings: Settings, call: Call) -> _Climb | _Stay:
+    return _Stay(settings.heuristic) if settings.heuristic else _Climb(puzzle, settings, call)

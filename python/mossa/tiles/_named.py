@@ -12,7 +12,7 @@ from mossa._progress import ProgressOption
 from mossa.tiles._detour import detour
 from mossa.tiles._heuristic import Heuristic, maximum
 from mossa.tiles._pdb import memory_to_build, recipe
-from mossa.tiles._puzzle import Puzzle
+from mossa.tiles._puzzle import Puzzle, checked_puzzle
 from mossa.tiles._settings import Settings, solver_for
 from mossa.tiles._simple import LinearConflict, Manhattan, Misplaced, WalkingDistance
 
@@ -79,6 +79,9 @@ def named(
     memory: int | None = None,
 ) -> Heuristic:
     """As `heuristic`, with nothing built yet."""
+    checked_puzzle(puzzle)
+    if not isinstance(name, str):
+        raise TypeError(f"expected the name of a heuristic, such as 'auto', not {name!r}")
     key = re.sub(r"[\s_]+", "-", name.strip().lower())
     if key in _SIMPLE:
         return _SIMPLE[key](puzzle)
@@ -142,11 +145,7 @@ def _partitions(puzzle: Puzzle, key: str, name: str) -> list[list[list[int]]]:
     if not _SIZES.fullmatch(key):
         from difflib import get_close_matches
 
-        names = [
-            *_SIMPLE,
-            *_OTHER_NAMES,
-            *_own_names(puzzle),
-        ]
+        names = [*_SIMPLE, *_OTHER_NAMES, *_own_names(puzzle)]
         hint = "".join(f" did you mean {near!r}?" for near in get_close_matches(key, names, 1, 0.5))
         raise ValueError(
             f"unknown heuristic {name!r};{hint} For this puzzle the names are {', '.join(names)}"

@@ -27,6 +27,7 @@ Size: TypeAlias = int | tuple[int, int]
 
 _MAX_TEXT = 64 * core.MAX_CELLS
 _MAX_SCRAMBLE = 10_000_000
+_INT = {int}
 
 
 class OtherPuzzleError(TableError, ValueError):
@@ -59,7 +60,7 @@ class Puzzle(Drawn):
         assign(self, "goal", tiles)
         try:
             assign(self, "_core", core.Puzzle(width, height, tiles))
-        except ParseError as error:
+        except (ParseError, OverflowError) as error:
             raise ParseError(f"in the goal, {error}") from None
         assign(self, "_hash", hash((width, tiles)))
 
@@ -117,10 +118,16 @@ class Board(Drawn):
     """Row by row; 0 is the blank."""
 
     def __init__(self, puzzle: Puzzle, tiles: "Tiles | str | Board") -> None:
-        flat = _flatten(tiles, puzzle.width, puzzle.height)
-        puzzle._core.check(flat)
+        flat = _flatten(tiles, checked_puzzle(puzzle).width, puzzle.height)
+        try:
+            puzzle._core.check(flat)
+        except OverflowError:
+            raise ParseError("a tile is out of range; expected a small whole number") from None
         object.__setattr__(self, "puzzle", puzzle)
         object.__setattr__(self, "tiles", flat)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return trusted_board, (self.puzzle, self.tiles)
 
     @staticmethod
     def parse(text: str, size: Size | None = None, goal: Goal = "blank-first") -> "Board":
@@ -129,6 +136,8 @@ class Board(Drawn):
         Tiles may be set apart by spaces, commas, tabs or brackets, and rows by line ends, brackets,
         `/`, `|` or `;`. The blank is `0`, `_`, `.` or `x`.
         """
+        if not isinstance(text, str):
+            raise TypeError(f"expected text, not {type(text).__name__}; Puzzle.board takes tiles")
         return parse_board(text, 1, size, goal)
 
     def __repr__(self) -> str:
@@ -189,6 +198,20 @@ def trusted_board(puzzle: Puzzle, tiles: Iterable[int]) -> Board:
     board = object.__new__(Board)
     object.__setattr__(board, "puzzle", puzzle)
     object.__setattr__(board, "tiles", tuple(tiles))
+    return board
+
+
+def checked_puzzle(puzzle: object) -> Puzzle:
+    if not isinstance(puzzle, Puzzle):
+        raise TypeError(f"expected a Puzzle, such as Puzzle(4, 4), not {type(puzzle).__name__}")
+    return puzzle
+
+
+def checked_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise TypeError(
+            f"expected a Board, not {type(board).__name__}; use Board.parse or Puzzle.board"
+        )
     return board
 
 
@@ -264,6 +287,8 @@ def _goal_tiles(goal: Goal, width: int, height: int) -> tuple[int, ...]:
 
 
 def _flatten(tiles: Any, width: int, height: int) -> tuple[int, ...]:
+    if type(tiles) in (list, tuple) and set(map(type, tiles)) == _INT:
+        return tuple(tiles)
     if isinstance(tiles, Board):
         tiles = tiles.rows
     elif isinstance(tiles, str):
@@ -284,9 +309,7 @@ def _flatten(tiles: Any, width: int, height: int) -> tuple[int, ...]:
                 f"expected {height} rows of {width} tiles, found {len(rows)} of {len(rows[0])}"
             )
         items = [item for row in rows for item in row]
-    if set(map(type, items)) == {int} and min(items) >= 0 and max(items) < 2**63:
-        return tuple(items)
-    return tuple(map(_tile, items))
+    return tuple(items if set(map(type, items)) == _INT else map(_tile, items))
 
 
 def _tile(item: Any) -> int:

@@ -1,6 +1,7 @@
 """Files of boards: one to a line, in blocks of rows, or in the `tiles` column of a table."""
 
 import csv
+import os
 import re
 from collections.abc import Iterator
 from math import isqrt
@@ -14,6 +15,7 @@ from mossa.tiles._puzzle import Board, Goal, Size, parse_board
 _BOARD_COLUMNS = ("tiles", "board", "state")
 _LABEL = re.compile(r"\s*[^\s:][^:]{0,80}:")
 _WORD = re.compile(r"[^\W\d_]{2}")
+_RULED = re.compile(r"[+|─-╿]")
 _SMALLEST_BOARD = 4
 _MOST_EXTRA_COLUMNS = 3
 
@@ -21,21 +23,18 @@ _MOST_EXTRA_COLUMNS = 3
 class _Line(NamedTuple):
     number: int
     text: str
-    words: list[str]
+    blanks: int
     starts_block: bool
 
     @property
-    def blanks(self) -> int:
-        if "0" in self.words:
-            return self.words.count("0")
-        return sum(
-            _parse.tile(word) == 0 for row in _parse.split_digits([self.words]) for word in row
-        )
+    def words(self) -> list[str]:
+        # Kept for every line, they would take several times the memory of the boards.
+        return _parse.tokens(self.text)
 
 
 def read(path: PathLike, size: Size | None = None, goal: Goal = "blank-first") -> list[Board]:
     """The boards of a file. `size` and `goal` are as for `Board.parse`."""
-    return boards_in(decode(read_bytes(path)), size, goal)
+    return boards_in(decode(read_bytes(os.fspath(path))), size, goal)
 
 
 def boards_in(text: str, size: Size | None, goal: Goal) -> list[Board]:
@@ -106,13 +105,19 @@ def _data_lines(lines: list[str]) -> Iterator[_Line]:
         words = _parse.tokens(text)
         if not words:
             # A rule may be drawn between the rows of one board.
-            after_gap = after_gap or not re.search(r"[+|─-╿]", text)
-        elif _is_title(text, words) and (after_gap or titled):
+            after_gap = after_gap or not _RULED.search(text)
+        elif (after_gap or titled) and _is_title(text, words):
             titled = titled or not seen_data
             after_gap = True
         else:
-            yield _Line(number, text, words, after_gap)
+            yield _Line(number, text, _count_blanks(words), after_gap)
             after_gap, seen_data = False, True
+
+
+def _count_blanks(words: list[str]) -> int:
+    return words.count("0") or sum(
+        list(map(_parse.tile, row)).count(0) for row in _parse.split_digits([words])
+    )
 
 
 def _count_tiles(text: str) -> int:
@@ -138,13 +143,10 @@ def _loose(lines: list[_Line], size: Size | None) -> Iterator[_Piece]:
             yield from ((line.number, line.text, size) for line in lines)
             return
         for line in lines:
-            cells = _cells(size) if size else isqrt(len(line.words) - 1) ** 2
-            extra = len(line.words) - 1 - cells
-            yield (
-                line.number,
-                " ".join(line.words[1 : 1 + cells if extra <= _MOST_EXTRA_COLUMNS else None]),
-                size,
-            )
+            words = line.words[1:]
+            cells = _cells(size) if size else isqrt(len(words)) ** 2
+            has_extra_columns = len(words) - cells <= _MOST_EXTRA_COLUMNS
+            yield line.number, " ".join(words[:cells] if has_extra_columns else words), size
         return
     double_spaced = all(line.starts_block for line in lines)
     blocks: list[list[_Line]] = []
@@ -156,7 +158,7 @@ def _loose(lines: list[_Line], size: Size | None) -> Iterator[_Piece]:
         count = max(1, sum(line.blanks for line in block))
         height = (
             len(block) // count
-            if len(block) % count == 0 and _repeats(block, count)
+            if count > 1 and len(block) % count == 0 and _repeats(block, count)
             else len(block)
         )
         for start in range(0, len(block), height):
@@ -183,15 +185,16 @@ def _cells(size: Size) -> int:
 
 def _is_numbered(lines: list[_Line]) -> bool:
     """Whether the lines begin with a running number that cannot be their first tile."""
-    firsts = [
-        _parse.tile(line.words[0].rstrip(".")) if line.words[0] != "." else None for line in lines
-    ]
-    running = (
-        len(lines) > 1
-        and firsts[0] is not None
-        and firsts == list(range(firsts[0], firsts[0] + len(lines)))
+    firsts = (
+        None if (word := line.words[0]) == "." else _parse.tile(word.rstrip(".")) for line in lines
     )
-    return running and not any(_is_whole_board(line.words) for line in lines)
+    start = next(firsts)
+    return (
+        len(lines) > 1
+        and start is not None
+        and all(first == number for number, first in enumerate(firsts, start + 1))
+        and not any(_is_whole_board(line.words) for line in lines)
+    )
 
 
 def _is_whole_board(words: list[str]) -> bool:

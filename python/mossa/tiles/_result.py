@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mossa._result import Stats, Status
+from mossa._result import Record, Stats, Status
 from mossa._show import Drawn
 from mossa.tiles._puzzle import Board
 
@@ -16,7 +16,7 @@ _STATUS = {status.value: status for status in Status}
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Result(Drawn):
+class Result(Drawn, Record):
     """The answer for one board."""
 
     board: Board
@@ -68,8 +68,11 @@ class Result(Drawn):
         )
 
 
-def result_of(board: Board, raw: Raw) -> Result:
-    status, solution, lower_bound, generated, expanded, seconds = raw
-    return Result(
-        board, _STATUS[status], solution, lower_bound, Stats(generated, expanded, seconds)
-    )
+def result_of(
+    board: Board, raw: Raw, accepts_any: bool = False, earlier_seconds: float = 0.0
+) -> Result:
+    """With `accepts_any`, a solution that is not proved shortest counts as solving the board."""
+    name, solution, lower_bound, generated, expanded, seconds = raw
+    status = Status.SOLVED if accepts_any and solution is not None else _STATUS[name]
+    stats = Stats(generated, expanded, seconds + earlier_seconds)
+    return Result(board, status, solution, lower_bound, stats)

@@ -1,6 +1,6 @@
 """How to search, and the compiled solver that follows from it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mossa import cache
 from mossa._call import Call
@@ -11,14 +11,17 @@ from mossa.tiles._pdb import tables_of
 UNLIMITED = 2**63
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """How to search, apart from limits."""
 
     heuristic: Heuristic | None = None
     weight: float = 1.0
     textbook: bool | None = None
     optimal: bool = True
+
+    def threads(self, call: Call) -> int | None:
+        """A Python function holds the interpreter, so more threads would only queue for it."""
+        return 1 if self.heuristic and self.heuristic._calls_python else call.threads
 
 
 def solver_for(heuristic: Heuristic, settings: Settings, call: Call) -> core.Solver:

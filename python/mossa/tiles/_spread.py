@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from mossa._batch import run_batch
+from mossa._batch import check_executor, run_batch
 from mossa._call import Call
 from mossa._core import tiles as core
 from mossa._errors import TableError
@@ -43,6 +43,7 @@ class Spread:
         executor: "Executor | None",
         checkpoint: PathLike | None,
     ) -> None:
+        check_executor(executor)
         self._board, self._settings = board, settings
         self._executor, self._path = executor, checkpoint
         self._cursor = core.Cursor(0, 0, [])

@@ -112,12 +112,6 @@ impl Puzzle {
         Ok(homes)
     }
 
-    pub fn board_of_homes(&self, homes: &[u16]) -> Board {
-        let blank =
-            homes.iter().take_while(|&&home| usize::from(home) != self.blank_home()).count();
-        Board { homes: homes.to_vec(), blank }
-    }
-
     pub fn tiles<'a>(&'a self, homes: &'a [u16]) -> impl Iterator<Item = u16> + 'a {
         homes.iter().map(|&home| self.goal[home as usize])
     }

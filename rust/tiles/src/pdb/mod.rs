@@ -13,6 +13,7 @@
 //! 1-bit compression for sliding tile puzzles" (2019).
 
 mod build;
+mod descent;
 mod encode;
 mod graph;
 mod lanes;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 
-use mossa_core::memory::Buffer;
+use mossa_core::memory::{Buffer, prefetch};
 use mossa_core::{Job, Result};
 
 use super::{Kind, MAX_CELLS, MAX_TILES};
@@ -206,6 +206,10 @@ impl Rows {
     pub fn first(&self, set_rank: usize) -> usize {
         let record = self.records[set_rank * self.record_bytes..].first_chunk();
         record.map_or(self.count, |&first| u32::from_ne_bytes(first) as usize)
+    }
+
+    pub fn prefetch(&self, set_rank: usize) {
+        prefetch(&self.records[set_rank * self.record_bytes]);
     }
 
     #[inline(always)]

@@ -8,8 +8,9 @@ use mossa_core::memory::{Buffer, prefetch};
 use mossa_core::table_file::TableFile;
 use mossa_core::{Cache, Error, Job, Result};
 
+use super::descent::Slopes;
 use super::orders::{self, FACTORIAL, Places};
-use super::sets::{self, Floor, Rows, Set, members};
+use super::sets::{self, Rows, Set};
 use super::{MAX_CELLS, Spec, build};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +84,7 @@ pub struct Table {
     pub(crate) rows: Option<Arc<Rows>>,
     pub(crate) row_bytes: usize,
     row_count: usize,
-    floor: Floor,
+    pub(super) slopes: Slopes,
     /// For each tile and cell.
     distances: Vec<[u8; MAX_CELLS]>,
     histogram: Vec<u64>,
@@ -139,7 +140,7 @@ impl Table {
             return Err(refusal());
         }
         Ok(Self {
-            floor: Floor::new(spec.grid),
+            slopes: Slopes::new(&spec),
             distances: spec
                 .homes
                 .iter()
@@ -178,16 +179,24 @@ impl Table {
         (cells.iter().map(|&cell| 1 << cell).sum(), orders::rank(cells))
     }
 
-    /// The entry's byte, and its first bit there.
-    fn locate(&self, placement: &Placement) -> (&u8, usize) {
+    /// The ranks of the set and of the order.
+    pub(super) fn ranks(&self, placement: &Placement) -> (usize, usize) {
         let (set, order) = self.coordinates(placement);
-        let rank = sets::rank(set);
-        let row = self.rows.as_ref().map_or(rank, |rows| rows.row(rank, placement.blank));
+        (sets::rank(set), order)
+    }
+
+    /// The entry's byte, and its first bit there.
+    pub(super) fn entry(&self, (set, order): (usize, usize), blank: usize) -> (&u8, usize) {
+        let row = self.rows.as_ref().map_or(set, |rows| rows.row(set, blank));
         let bit = order * self.encoding.bits();
         (&self.file[row * self.row_bytes + bit / 8], bit % 8)
     }
 
-    fn read(&self, (&byte, bit): (&u8, usize)) -> u32 {
+    fn locate(&self, placement: &Placement) -> (&u8, usize) {
+        self.entry(self.ranks(placement), placement.blank)
+    }
+
+    pub(super) fn read(&self, (&byte, bit): (&u8, usize)) -> u32 {
         u32::from(byte) >> bit & ((1 << self.encoding.bits()) - 1)
     }
 
@@ -200,62 +209,29 @@ impl Table {
     }
 
     /// As [`Self::value`] for each, with the waits for memory overlapped.
-    pub(crate) fn values_of(
-        &self,
-        placements: impl Iterator<Item = Placement>,
-    ) -> impl Iterator<Item = u32> {
+    pub(crate) fn values_of(&self, placements: impl Iterator<Item = Placement>) -> Vec<u32> {
         let located = placements.map(|placement| (self.locate(&placement), placement));
         let located: Vec<_> = located.inspect(|&((byte, _), _)| prefetch(byte)).collect();
-        located.into_iter().map(|(entry, placement)| self.decode(self.read(entry), &placement))
+        let stored = located.into_iter().map(|(entry, placement)| (placement, self.read(entry)));
+        if self.encoding == Encoding::Step && stored.len() > 1 {
+            return self.descend_all(stored);
+        }
+        stored.map(|(placement, stored)| self.decode(stored, &placement)).collect()
     }
 
     fn decode(&self, stored: u32, placement: &Placement) -> u32 {
         match self.encoding {
             Encoding::Byte => stored,
-            Encoding::Step => self.walk_home(*placement),
+            Encoding::Step => self.descend(*placement, stored),
             Encoding::Excess => 2 * stored + self.manhattan(placement),
         }
     }
 
-    fn manhattan(&self, placement: &Placement) -> u32 {
+    pub(super) fn manhattan(&self, placement: &Placement) -> u32 {
         self.distances
             .iter()
             .zip(placement.cells)
             .map(|(from, cell)| u32::from(from[usize::from(cell) % MAX_CELLS]))
             .sum()
-    }
-
-    /// One bit gives only differences, so the value itself is the number of steps down to the goal.
-    fn walk_home(&self, mut placement: Placement) -> u32 {
-        let (grid, tiles) = (self.spec.grid, self.spec.tiles());
-        let odd = match self.spec.kind.is_additive() {
-            true => self.manhattan(&placement) % 2,
-            false => grid.distance(placement.blank, self.spec.blank_home) as u32 % 2,
-        };
-        let mut value_mod_4 = 2 * self.stored(&placement) + odd;
-        'steps: for steps in 0..self.histogram.len() as u32 {
-            value_mod_4 = (value_mod_4 + 3) % 4;
-            let set: Set = placement.cells[..tiles].iter().map(|&cell| 1 << cell).sum();
-            let place = if self.spec.kind.is_additive() {
-                self.floor.region(set, placement.blank)
-            } else {
-                1 << placement.blank
-            };
-            for from in members(self.floor.around(place) & !place) {
-                for to in members(self.floor.around(1 << from) & place) {
-                    let cells = placement
-                        .cells
-                        .map(|cell| if usize::from(cell) == from { to as u8 } else { cell });
-                    let next = Placement { cells, blank: from };
-                    if self.stored(&next) == value_mod_4 / 2 {
-                        placement = next;
-                        continue 'steps;
-                    }
-                }
-            }
-            return steps;
-        }
-        // The walk goes on for ever only where the goal cannot be reached.
-        0
     }
 }
