@@ -3,9 +3,11 @@
     python benches/breadth.py [WORD ...]
 
 With words, only the rows whose names hold one of them are run; "targets" gives the summary alone.
-Times are CPU time on one thread. It needs Linux, for `fork` and for peak memory.
+Times are CPU time on one thread. It needs Linux and glibc, for `fork` and for peak memory.
 """
 
+import ctypes
+import gc
 import os
 import re
 import resource
@@ -38,6 +40,9 @@ def cost(name, count):
     with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
         prepare(1)()
         work = prepare(count)
+        # What making the inputs has freed would hide what the work takes.
+        gc.collect()
+        ctypes.CDLL(None).malloc_trim(0)
         Path("/proc/self/clear_refs").write_text("5")
         before, times = resident("VmRSS"), []
         while sum(times) < ENOUGH_SECONDS and len(times) < 200:

@@ -68,11 +68,12 @@ def repeated(items, count):
 
 
 def round_trip(items):
+    """It also makes copies, since a list of one object many times would pickle as one."""
     return pickle.loads(pickle.dumps(items))
 
 
 def shared_rows(game, make, results, pictures):
-    whole(f"{game} pickle", 5000, lambda n: round_trip(make(n)), round_trip, "Python: pickle")
+    whole(f"{game} pickle", 2000, mapped(round_trip, make), round_trip, "Python: pickle")
     whole(f"{game} pickle results", 1000, results, round_trip, "Python: pickle")
     whole(f"{game} to_csv", 1000, results, lambda results: mossa.to_csv(results, "results.csv"))
     each(f"{game} str", 1000, make, str)
@@ -108,10 +109,8 @@ def estimates(name, puzzle=FIFTEEN):
     return lambda boards: heuristic()(boards, **ONE)
 
 
-def table_of(entries):
-    """A table with about 300,000 times that many entries."""
-    width = next(width for width in range(4, 43) if (3 * width) ** 4 >= 300_000 * entries)
-    return tiles.PatternDB.build(tiles.Puzzle(width, 3), range(1, 5), **ONE)
+def tables(count):
+    return [tiles.PatternDB.build(FIFTEEN, range(1, 7), **ONE)] * count
 
 
 def save_and_load(table):
@@ -129,7 +128,7 @@ def as_json(board):
 
 tile_file = saved(flat, scrambles)
 whole("Python: split lines", 10_000, tile_file, split_lines)
-whole("Python: pickle", 5000, mapped(lambda board: (board.tiles,), scrambles), round_trip)
+whole("Python: pickle", 2000, mapped(lambda board: (board.tiles,), scrambles), round_trip)
 each("Python: print JSON", 5000, scrambles, as_json)
 each("tiles parse", 5000, mapped(flat, scrambles), tiles.Board.parse, "Python: split lines")
 each("tiles parse rows", 1000, mapped(str, scrambles), tiles.Board.parse, "Python: split lines")
@@ -145,7 +144,7 @@ whole(
 )
 whole("tiles children, array", 50_000, random_rows, partial(tiles.children, FIFTEEN))
 whole("tiles random_boards, array", 50_000, int, random_rows)
-whole("tiles distances", 30_000, int, partial(tiles.distances, FIFTEEN))
+each("tiles distances, 4×2", 3, lambda count: [tiles.Puzzle(4, 2)] * count, tiles.distances)
 for name, count in (("manhattan", 200_000), ("walking-distance", 50_000), ("6-6-3", 20_000)):
     whole(f"tiles {name}, array", count, random_rows, estimates(name))
 whole("tiles fringe, array", 1000, random_rows, estimates("fringe"), "tiles 6-6-3, array")
@@ -175,7 +174,7 @@ each(
     partial(tiles.solve, optimal=False, **ONE),
     "tiles solve",
 )
-whole("tiles table, save and load", 50, table_of, save_and_load)
+each("tiles 3 MB table, save and load", 3, tables, save_and_load)
 command("tiles solve --threads 1", 3000, tile_file, "tiles solve_many")
 command("tiles solve --json --threads 1", 3000, tile_file, "tiles solve_many")
 shared_rows("tiles", scrambles, tile_results, tile_results)
@@ -311,9 +310,7 @@ whole("othello read transcripts", 500, transcripts, othello.read, "othello play 
 whole("othello read GGF", 100, saved(othello.Game.ggf, games), othello.read, "othello play a game")
 whole("othello read, array", 500, transcripts, batch.read, "othello read transcripts")
 whole("othello write GGF", 100, games, partial(othello.write, "written.ggf"), "othello play a game")
-whole(
-    "othello pickle games", 500, lambda n: round_trip(games(n)), round_trip, "othello play a game"
-)
+whole("othello pickle games", 500, mapped(round_trip, games), round_trip, "othello play a game")
 whole("othello legal_masks, array", 20_000, positions, batch.legal_masks)
 whole("othello planes, array", 20_000, positions, batch.planes)
 whole("othello play_out, array", 10_000, batch.start, partial(batch.play_out, seed=1, **ONE))

@@ -2,13 +2,14 @@
 
 import csv
 import dataclasses
+import io
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from mossa._core.othello import Board as OthelloBoard
 from mossa._extras import require
-from mossa._text import PathLike, printable
+from mossa._text import PathLike, printable, write_bytes
 
 if TYPE_CHECKING:
     import pandas
@@ -34,11 +35,12 @@ def to_csv(results: Iterable[object], path: PathLike) -> None:
     """
     rows = _rows(results)
     columns = list(dict.fromkeys(name for row in rows for name in row))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows([_inert(row.get(name)) for name in columns] for row in rows)
     # Excel reads UTF-8 only after a byte order mark.
-    with open(path, "w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(columns)
-        writer.writerows([_inert(row.get(name)) for name in columns] for row in rows)
+    write_bytes(path, text.getvalue().encode("utf-8-sig", "replace"))
 
 
 def _inert(value: object) -> object:

@@ -11,7 +11,7 @@ from itertools import islice
 from textwrap import wrap
 from typing import Any
 
-from mossa._text import PathLike, printable
+from mossa._text import PathLike, printable, write_bytes
 
 CELL = 40
 """The side of a square, in the units that boards are drawn in."""
@@ -39,8 +39,7 @@ class Picture(str):
 
     def save(self, path: PathLike) -> None:
         """Writes it to a file."""
-        with open(path, "w", encoding="utf-8") as file:
-            file.write(self)
+        write_bytes(path, self.encode())
 
     @property
     def size(self) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
-from mossa._text import PathLike, decode, read_bytes
+from mossa._text import PathLike, decode, read_bytes, write_bytes
 from mossa.othello import _lines, _pgn, _sgf, _wthor
 from mossa.othello._diagram import Size
 from mossa.othello._game import Game, choose_start
@@ -56,7 +56,7 @@ def read(
     """
     errors: list[ParseError] = []
     found = parse_file(
-        read_bytes(path), Path(path), choose_start(size, start), on_error or errors.append
+        read_bytes(Path(path)), Path(path), choose_start(size, start), on_error or errors.append
     )
     games = [game for _, game in found]
     if errors:
@@ -115,6 +115,8 @@ def _structured_reader(text: str) -> Callable[[str, Board | None], Records] | No
 
 
 def parse_game(text: str, start: Board | None) -> Game:
+    if not isinstance(text, str):
+        raise TypeError(f"expected the text of a game, not {type(text).__name__}")
     reader = "[" in text and _structured_reader(text)
     if not reader:
         return _lines.parse(text, start)
@@ -127,12 +129,16 @@ def parse_game(text: str, start: Board | None) -> Game:
 def write(path: PathLike, games: Iterable[Game | Board], format: str | None = None) -> None:
     """Writes one game or position a line, as "txt" (transcripts), "ggf" or "obf" (last positions).
 
-    The format is the file's suffix, unless it is given.
+    The format is the file's suffix, unless it is given. The file is replaced only once the new
+    one is whole.
     """
     format = format or Path(path).suffix.lower().lstrip(".")
     if format not in FORMATS:
         raise ValueError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
-    lines = (FORMATS[format](Game((), it) if isinstance(it, Board) else it) + "\n" for it in games)
-    # Nothing is opened until all is ready, so an error leaves an older file as it was.
-    data = "".join(lines).encode()
-    Path(path).write_bytes(data)
+    write_bytes(path, "".join(f"{FORMATS[format](_as_game(it))}\n" for it in games).encode())
+
+
+def _as_game(item: Game | Board) -> Game:
+    if not isinstance(item, Game | Board):
+        raise TypeError(f"expected games or boards, not {type(item).__name__}")
+    return Game((), item) if isinstance(item, Board) else item

@@ -66,7 +66,7 @@ class Game(Drawn):
             event=event,
             date=date,
             result=result,
-            _tags=tuple(tags.items()) if tags else (),
+            _tags=tuple(dict(tags).items()) if tags else (),
         )
         if comments:
             vars(self)["_comments"] = placed(comments, record, moves)
@@ -171,6 +171,8 @@ class Game(Drawn):
 
 
 def choose_start(size: Size | None, start: Board | None) -> Board | None:
+    if not (start is None or isinstance(start, Board)):
+        raise TypeError(f"start must be a Board, not {type(start).__name__}")
     if size is None:
         return start
     if start is not None and start.size != Board(size).size:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from mossa._core.othello import Board
-from mossa._result import Stats, Status
+from mossa._result import Record, Stats, Status
 from mossa._show import Drawn
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _SIGNS: dict[Outcome | None, int] = {"win": 1, "draw": 0, "loss": -1}
 
 
 @dataclass(frozen=True, slots=True)
-class MoveScore:
+class MoveScore(Record):
     """One legal move, and its score for the side that makes it."""
 
     move: str
@@ -28,7 +28,7 @@ class MoveScore:
 
 
 @dataclass(frozen=True, slots=True)
-class Result(Drawn):
+class Result(Drawn, Record):
     """What a search found. A score is the final disc difference for the side to move."""
 
     board: Board

@@ -32,7 +32,7 @@ def board_from_array(data: ArrayLike, legend: str | None) -> Board:
         raise ParseError(f"a level has from 1 to {MAX_SIDE} rows and columns, not {array.shape}")
     numeric = array.dtype.kind in "biuf"
     if array.ndim == 3 and numeric and len(array) == len(_PLANES):
-        if not np.isin(array, (0, 1)).all():
+        if not ((array == 0) | (array == 1)).all():
             raise ParseError("the planes of a level hold only 0 and 1")
         rows = _spell(np.tensordot(_PLANES, array, 1), _SYMBOLS, "things that cannot share it")
     elif array.ndim == 2 and numeric:
@@ -53,7 +53,8 @@ def board_from_array(data: ArrayLike, legend: str | None) -> Board:
 
 
 def _spell(codes: NDArray[np.generic], symbols: dict[int, str], fault: str) -> list[str]:
-    unknown = np.argwhere(~np.isin(codes, list(symbols)))
-    if len(unknown):
-        raise ParseError(f"the square at {tuple(unknown[0].tolist())} holds {fault}")
-    return ["".join(symbols[code] for code in row) for row in codes.tolist()]
+    rows = [list(map(symbols.get, row)) for row in codes.tolist()]
+    for y, row in enumerate(rows):
+        if None in row:
+            raise ParseError(f"the square at {y, row.index(None)} holds {fault}")
+    return ["".join(filter(None, row)) for row in rows]

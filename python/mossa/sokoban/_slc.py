@@ -1,6 +1,6 @@
 """SLC, the XML format of level collections."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 from xml.parsers import expat
 
 from mossa._errors import ParseError
@@ -8,12 +8,11 @@ from mossa.sokoban._collection import Collection
 from mossa.sokoban._rows import Line, make_level, read_board
 
 
-@dataclass
-class _Element:
+class _Element(NamedTuple):
     name: str
     attributes: dict[str, str]
     line: int
-    text: list[str] = field(default_factory=list)
+    text: list[str]
 
 
 def _elements(data: bytes | str) -> list[_Element]:
@@ -24,8 +23,8 @@ def _elements(data: bytes | str) -> list[_Element]:
     enclosing: list[_Element] = []
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        lowered = {key.lower(): value for key, value in attributes.items()}
-        elements.append(_Element(name.lower(), lowered, parser.CurrentLineNumber))
+        lowered = attributes and {key.lower(): value for key, value in attributes.items()}
+        elements.append(_Element(name.lower(), lowered, parser.CurrentLineNumber, []))
         enclosing.append(elements[-1])
 
     def refuse_entity(name: str, *_: object) -> None:

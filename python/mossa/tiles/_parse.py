@@ -77,6 +77,8 @@ def rows_of(text: str, first_line: int = 1) -> Rows:
     text = text.removeprefix("\ufeff")
     if "array" in text or "dtype" in text:
         text = _ARRAY_CALL.sub("", text)
+    if "#" in text:
+        text = "\n".join(_COMMENT.sub("", line) for line in text.splitlines())
     lines = [
         (number, words)
         for number, line in enumerate(text.splitlines(), first_line)
@@ -89,8 +91,10 @@ def rows_of(text: str, first_line: int = 1) -> Rows:
         pieces = [(lines[0][0], group) for group in groups] if len(groups) != len(lines) else lines
     elif len(lines) == 1:
         number = lines[0][0]
-        line = _COMMENT.sub("", text.splitlines()[number - first_line])
-        pieces = [(number, words) for words in map(tokens, _ROW_BREAK.split(line)) if words]
+        line = text.splitlines()[number - first_line]
+        pieces = [
+            (number, words) for words in map(tokens, _ROW_BREAK.split(line)) if words
+        ] or lines
     else:
         pieces = lines
     split = split_digits([words for _, words in pieces])
