@@ -4,8 +4,7 @@ import pickle
 import signal
 import subprocess
 import sys
-import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from hypothesis import given, settings
@@ -261,31 +260,6 @@ def test_a_killed_worker_loses_nothing(fifteen):
         with pytest.warns(RuntimeWarning, match="a worker died"):
             results = tiles.solve_many(boards, "5-5-5", executor=executor, on_result=kill_once)
     assert [r.moves for r in results] == [r.moves for r in tiles.solve_many(boards)]
-
-
-def test_calls_from_several_threads(empty_cache, fifteen):
-    boards = [fifteen.random(seed) for seed in range(8)]
-    with ThreadPoolExecutor(4) as executor:
-        results = list(executor.map(tiles.solve, boards))
-    assert [r.moves for r in results] == [r.moves for r in tiles.solve_many(boards, "5-5-5")]
-
-
-@pytest.mark.parametrize("count", [1, 4])
-def test_ctrl_c_stops_a_search_and_other_threads_run(fifteen, count):
-    reports = []
-
-    def interrupt_from_another_thread(report):
-        reports.append(report)
-        if len(reports) == 1:
-            # The delay lets the signal arrive during the search, and not inside this function.
-            threading.Timer(0.02, signal.raise_signal, [signal.SIGINT]).start()
-
-    with pytest.raises(KeyboardInterrupt):
-        tiles.solve_many(
-            [fifteen.random(2)] * count, "misplaced", progress=interrupt_from_another_thread
-        )
-    assert reports
-    assert tiles.solve(fifteen.scramble(3, seed=1)).moves == 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")

@@ -28,6 +28,7 @@ def test_tables_match_a_plain_search(puzzle, kind, data):
     expected = naive.pattern_value(puzzle.goal, puzzle.width, pattern, kind)
     rows = tiles.random_boards(puzzle, 200, seed=1)
     assert table(rows).tolist() == [expected(tuple(row)) for row in rows.tolist()]
+    assert list(map(table, rows[:5])) == table(rows[:5]).tolist()
 
 
 @pytest.mark.parametrize("kind", ["additive", "zero-aware", "all-moves"])
