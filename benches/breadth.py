@@ -18,6 +18,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from functools import partial
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -101,13 +102,14 @@ def process_seconds(*arguments):
     return min(once() for _ in range(5))
 
 
-def outside_the_search(game):
+def outside_the_search(game, one_move):
     module, make = EASY[game]
-    inputs = make(100_000)
-    began = time.perf_counter()
-    results = module.solve_many(inputs, **ONE)
-    seconds = time.perf_counter() - began
-    return seconds, 1 - sum(result.stats.seconds for result in results) / seconds
+    inputs = [ONE_MOVE[game]] * 100_000 if one_move else make(100_000)
+    began, began_here = time.process_time(), time.thread_time()
+    module.solve_many(inputs, **ONE)
+    seconds = time.process_time() - began
+    # A batch searches on a thread of its own, while the calling thread does all the rest.
+    return seconds, (time.thread_time() - began_here) / seconds
 
 
 def targets():
@@ -115,9 +117,9 @@ def targets():
     for game, (module, _) in EASY.items():
         show(game, best(partial(module.solve, ONE_MOVE[game]), number=500))
     print("\n`solve_many` of 100,000 easy inputs: share outside the search (must 50%, goal 20%)")
-    for game in EASY:
-        seconds, share = apart(outside_the_search, game)
-        show(game, seconds, note=f"{share:.0%}")
+    for game, one_move in product(EASY, (False, True)):
+        seconds, share = apart(outside_the_search, game, one_move)
+        show(game + ", of one move" * one_move, seconds, note=f"{share:.0%}")
     print("\nThe command on a trivial input, against importing NumPy (must 2.5×, goal 1×)")
     numpy = process_seconds("-c", "import numpy")
     for game, argument in TRIVIAL_COMMANDS.items():

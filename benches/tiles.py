@@ -212,33 +212,8 @@ def arrays(_):
             best(partial(manhattan, array, threads=1)),
             peer,
         )
-    for name, count in [
-        ("linear-conflict", 10**6),
-        ("walking-distance", 10**6),
-        ("7-8", 10**6),
-        ("fringe", 10**5),
-    ]:
-        evaluate = partial(tiles.heuristic(FIFTEEN, name), rows[:count], threads=1)
-        show(f"{name}, each of {count:,} boards", best(evaluate, repeat=2) / count)
-    show("random_boards, 1 M", best(partial(tiles.random_boards, FIFTEEN, 10**6), repeat=2))
-    show("children, 1 M", best(partial(tiles.children, FIFTEEN, rows), repeat=2))
-    show("distances, 5×2", best(partial(tiles.distances, Puzzle(5, 2)), repeat=2))
-
-
-@job
-def easy(_):
-    board = FIFTEEN.scramble(1, seed=1)
-    show("solve, one move", best(partial(tiles.solve, board), number=2000))
-    show("Board.play", best(partial(board.play, board.legal_moves[0]), number=2000))
-    boards = [FIFTEEN.board(row) for row in tiles.scrambles(FIFTEEN, 100_000, 20, seed=1)]
-    results, seconds = timed(partial(tiles.solve_many, boards, threads=1))
-    searching = sum(result.stats.seconds for result in results)
-    show("solve_many, 100,000 scrambles", seconds, note=f"{searching / seconds:.0%} in the search")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "boards")
-        path.write_text(lines(boards))
-        show("read, 100,000 boards", timed(partial(tiles.read, path))[1])
-        show("command, 100,000 scrambles", command_line("solve", path, cold=False)[1])
+    evaluate = partial(tiles.heuristic(FIFTEEN, "7-8"), rows, threads=1)
+    show("7-8, each of 1 M boards", best(evaluate, repeat=2) / len(rows))
 
 
 def clausecker(options, boards):

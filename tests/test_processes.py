@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
-from mossa import Limit, cache, examples, othello, sokoban, tiles
+from mossa import Limit, TableError, cache, examples, othello, sokoban, tiles
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process limits")
 
@@ -200,3 +200,21 @@ print(othello.solve(othello.read("othello/ffo/fforum-40-59.obf")[0].board).score
         cwd=data,
     )
     assert done.stdout.split() == ["Status.SOLVED", "38"], done.stderr
+
+
+def test_weights_that_are_damaged_or_for_something_else_are_refused(tmp_path):
+    path = tmp_path / "weights"
+    tiles.PatternDB.build(FIFTEEN, [1, 2]).save(path)
+    table = path.read_bytes()
+    othello.Weights.default(6).save(path)
+    sound = path.read_bytes()
+    with pytest.raises(ValueError, match="weights are for 6×6"):
+        othello.analyse(othello.Board(), weights=path)
+    with pytest.raises(TableError):
+        tiles.PatternDB.load(path)
+    places = [*range(64), 4095, 4096, len(sound) - 1]
+    flipped = [sound[:at] + bytes([sound[at] ^ 2]) + sound[at + 1 :] for at in places]
+    for damaged in (*flipped, sound[:-1], sound[:40], sound + b"\0", b"", table):
+        path.write_bytes(damaged)
+        with pytest.raises(TableError, match="weights"):
+            othello.Weights.load(path)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from mossa._core.othello import Board
-from mossa._result import Record, Stats, Status
+from mossa._result import Record, Stats, Status, maker, new_stats
 from mossa._show import Drawn
 
 if TYPE_CHECKING:
@@ -73,6 +73,9 @@ class Result(Drawn, Record):
         return columns | {"line": " ".join(self.line)} | moves
 
 
+_new_result = maker(Result)
+
+
 def checked(board: Board) -> Board:
     if not isinstance(board, Board):
         raise TypeError(
@@ -92,7 +95,7 @@ def result_of(board: Board, wld: bool, answer: "_Answer") -> Result:
         MoveScore(move, _score(low, high, wld) if guess is None else guess, low, high)
         for move, low, high, guess in moves
     ]
-    return Result(
+    return _new_result(
         board,
         _STATUSES[status],
         score,
@@ -103,7 +106,7 @@ def result_of(board: Board, wld: bool, answer: "_Answer") -> Result:
         line[0] if line else None,
         line,
         tuple(scored),
-        Stats(*stats),
+        new_stats(*stats),
         depth,
         confidence,
     )

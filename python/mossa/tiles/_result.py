@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mossa._result import Record, Stats, Status
+from mossa._result import Record, Stats, Status, maker, new_stats
 from mossa._show import Drawn
 from mossa.tiles._puzzle import Board
 
@@ -68,11 +68,14 @@ class Result(Drawn, Record):
         )
 
 
+_new_result = maker(Result)
+
+
 def result_of(
     board: Board, raw: Raw, accepts_any: bool = False, earlier_seconds: float = 0.0
 ) -> Result:
     """With `accepts_any`, a solution that is not proved shortest counts as solving the board."""
     name, solution, lower_bound, generated, expanded, seconds = raw
     status = Status.SOLVED if accepts_any and solution is not None else _STATUS[name]
-    stats = Stats(generated, expanded, seconds + earlier_seconds)
-    return Result(board, status, solution, lower_bound, stats)
+    stats = new_stats(generated, expanded, seconds + earlier_seconds)
+    return _new_result(board, status, solution, lower_bound, stats)
