@@ -46,6 +46,7 @@ macro_rules! with_board {
         match Frame::around($level) {
             frame if frame.fits(2) => $function(&Board::<2>::new($level, frame) $(, $argument)*),
             frame if frame.fits(5) => $function(&Board::<5>::new($level, frame) $(, $argument)*),
+            frame if frame.fits(8) => $function(&Board::<8>::new($level, frame) $(, $argument)*),
             frame if frame.fits(16) => $function(&Board::<16>::new($level, frame) $(, $argument)*),
             frame if frame.fits(48) => $function(&Board::<48>::new($level, frame) $(, $argument)*),
             frame => $function(&Board::<256>::new($level, frame) $(, $argument)*),
@@ -168,6 +169,50 @@ impl<const N: usize> Board<N> {
         use Direction::*;
         (self.shift(squares, Left) | self.shift(squares, Right))
             | (self.shift(squares, Up) | self.shift(squares, Down))
+    }
+
+    /// `squares`, and those that touch them by a side or a corner.
+    #[inline]
+    pub fn near(&self, squares: &Bits<N>) -> Bits<N> {
+        use Direction::*;
+        let wide = *squares | self.shift(squares, Left) | self.shift(squares, Right);
+        wide | self.shift(&wide, Up) | self.shift(&wide, Down)
+    }
+
+    /// The squares of `among` that are connected to `seed` by sides or corners.
+    pub fn cluster(&self, mut seed: Bits<N>, among: &Bits<N>) -> Bits<N> {
+        loop {
+            let grown = self.near(&seed) & *among;
+            if grown == seed {
+                return seed;
+            }
+            seed = grown;
+        }
+    }
+
+    /// The steps over `open` from the nearest of `starts` to each square, or 0 if there is no way.
+    pub fn walks(&self, starts: Bits<N>, open: &Bits<N>) -> Vec<u16> {
+        let (mut walks, mut front, mut rest) =
+            (vec![0; self.frame.squares], starts, *open - starts);
+        let mut steps = 0;
+        while !front.is_empty() {
+            (front, steps) = (self.around(&front) & rest, steps + 1);
+            rest -= front;
+            front.into_iter().for_each(|square| walks[usize::from(square)] = steps);
+        }
+        walks
+    }
+
+    /// Groups of 2×2 blocks of floor that overlap by a side.
+    pub fn rooms(&self) -> impl Iterator<Item = Bits<N>> {
+        let pairs = self.floor & self.shift(&self.floor, Direction::Left);
+        let mut corners = pairs & self.shift(&pairs, Direction::Up);
+        std::iter::from_fn(move || {
+            let group = self.flood(Bits::of(corners.first()?), &corners);
+            corners -= group;
+            let upper = group | self.shift(&group, Direction::Right);
+            Some(upper | self.shift(&upper, Direction::Down))
+        })
     }
 
     /// The squares of `open` that are connected to `seed`, which is part of it.

@@ -84,7 +84,7 @@ fn describe<const N: usize>(
     job: &Job,
 ) -> Result<(), Halt> {
     let lone = LoneBox::new(board);
-    explanation.rooms = rooms(board);
+    explanation.rooms = board.rooms().map(|room| places(board, room)).collect();
     for direction in Direction::ALL {
         for from in board.floor & board.shift(&board.floor, direction) {
             let kind = tunnel(board, &lone.sides, from, direction);
@@ -123,19 +123,6 @@ fn describe<const N: usize>(
     explanation.blame_is_smallest = shrink_blame(&problem, &mut blame, &mut work) == Ok(true);
     explanation.blame = places(board, blame);
     Ok(())
-}
-
-/// Groups of 2×2 blocks of floor that overlap by a side.
-fn rooms<const N: usize>(board: &Board<N>) -> Vec<Vec<Place>> {
-    let pairs = board.floor & board.shift(&board.floor, Direction::Left);
-    let mut corners = pairs & board.shift(&pairs, Direction::Up);
-    let next_room = || {
-        let group = board.flood(Bits::of(corners.first()?), &corners);
-        corners -= group;
-        let upper = group | board.shift(&group, Direction::Right);
-        Some(places(board, upper | board.shift(&upper, Direction::Down)))
-    };
-    std::iter::from_fn(next_room).collect()
 }
 
 /// Replaces some dead boxes with fewer, and says whether no fewer still will do.

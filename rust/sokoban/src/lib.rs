@@ -6,6 +6,7 @@ mod bound;
 mod deadlock;
 mod explain;
 pub mod generate;
+mod haul;
 pub mod improve;
 pub mod level;
 mod packing;

@@ -1,9 +1,8 @@
 //! Solving a level: choosing the engines, and sharing the work out among them.
 
-use std::sync::Mutex;
-
 use mossa_core::{Job, Status};
 
+use crate::bits::NARROW_WORDS;
 use crate::board::{Board, with_board};
 use crate::bound::DEAD;
 use crate::bound::database::{self, placements};
@@ -14,7 +13,9 @@ use crate::problem::Problem;
 use crate::search::Engine;
 use crate::search::bidirectional::Bidirectional;
 use crate::search::exhaust::Exhaust;
+use crate::search::feature::{Campaign, Commons, Program, Survey};
 use crate::search::ida::schedule::Schedule;
+use crate::search::race::{Lane, race};
 use crate::search::stepwise::{AStar, StepwiseIda};
 use crate::search::work::{Findings, Halt, Objective, Tally, Work, count_pushes};
 use crate::techniques::{Technique, Techniques};
@@ -22,6 +23,7 @@ use crate::techniques::{Technique, Techniques};
 /// What a search takes without asking the system, which costs more than an easy level.
 const SMALL_MEMORY: u64 = 16 << 20;
 pub const DEFAULT_MEMORY: u64 = 2_000_000_000;
+const MOST_THREADS: usize = 16;
 const FIRST_SLICE: u64 = 20_000;
 /// Levels with fewer placements of their boxes get a bidirectional search too.
 const BIDIRECTIONAL_PLACEMENTS: f64 = 1e15;
@@ -108,20 +110,6 @@ pub(crate) fn account<'a, const N: usize>(
     Work::new(job, findings, 4 * N * N + 20 * board.goals.len().pow(2))
 }
 
-/// An engine, and its claims on time and memory against the others.
-struct Lane<'a> {
-    engine: Box<dyn Engine + 'a>,
-    /// The nodes of its next slice. Slices grow, because IDA* begins each from the root.
-    pace: u64,
-    shares: usize,
-}
-
-impl<'a> Lane<'a> {
-    fn new(engine: impl Engine + 'a, pace: u64, shares: usize) -> Self {
-        Self { engine: Box::new(engine), pace, shares }
-    }
-}
-
 fn search<const N: usize>(
     board: &Board<N>,
     options: &Options,
@@ -192,6 +180,15 @@ fn prepare_and_race<const N: usize>(
         let memory = all_memory().saturating_sub(fixed);
         return Ok(race(Vec::from_iter(bidirectional), memory, board, job, work));
     }
+    // On a huge board IDA* is often the quicker, and only it can keep to a depth.
+    let wants_any = objective == Objective::Any && job.limit.depth.is_none();
+    if algorithm == Algorithm::Auto && wants_any && N <= NARROW_WORDS {
+        let memory = all_memory().saturating_sub(fixed);
+        if Survey::suits(&problem, memory) {
+            job.begin("searching", None);
+            return Ok(race_campaigns(&problem, memory, job, work));
+        }
+    }
     let mut patterns = Patterns::new(board, problem.live);
     if techniques.pattern_boxes.is_none() {
         let lanes = lanes(&problem, &patterns, options, 1);
@@ -221,7 +218,31 @@ fn prepare_and_race<const N: usize>(
     let copies = 1 + memory / 8 / (patterns.bytes() + 1);
     let mut lanes = lanes(&problem, &patterns, options, job.threads().min(copies));
     lanes.extend(bidirectional);
-    Ok(race(lanes, memory, board, job, work))
+    // So that a search that meets its limit has a good solution to show.
+    let survey = (algorithm == Algorithm::Auto && Survey::suits(&problem, memory / 4))
+        .then(|| Survey::new(&problem));
+    let commons = survey.as_ref().map(|survey| Commons::new(survey, memory / 16, 1));
+    let campaign = commons.as_ref().map(|commons| Campaign::new(commons, Program::SPRINTS, 0));
+    let pace = if wants_any { 10 * FIRST_SLICE } else { FIRST_SLICE };
+    let lanes = campaign.map(|campaign| Lane::new(campaign, pace, 2)).into_iter().chain(lanes);
+    Ok(race(lanes.collect(), memory - memory / 16, board, job, work))
+}
+
+/// The search for any solution.
+fn race_campaigns<const N: usize>(
+    problem: &Problem<N>,
+    memory: usize,
+    job: &Job,
+    work: &mut Work,
+) -> Tally {
+    let (survey, threads) = (Survey::new(problem), job.threads().min(MOST_THREADS));
+    let commons = Commons::new(&survey, memory / 2, threads);
+    let campaign = |program, seed| Campaign::new(&commons, program, seed);
+    let sprints = |seed| Lane::new(campaign(Program::SPRINTS, seed), 10 * FIRST_SLICE, 1);
+    let mut lanes =
+        vec![sprints(0), Lane::new(campaign(Program::MARATHONS, 0), 3 * FIRST_SLICE, 2)];
+    lanes.extend((1..threads as u64).map(sprints));
+    race(lanes, memory / 2, problem.board, job, work)
 }
 
 /// The engines for some options, the main one first.
@@ -246,12 +267,8 @@ fn lanes<'a, const N: usize>(
             _ => 70,
         };
         lanes.push(Lane::new(schedule(proving, 0), FIRST_SLICE, 8));
-        let helpers = (1..threads.min(16) as u64).filter(|_| guesses);
+        let helpers = (1..threads.min(MOST_THREADS) as u64).filter(|_| guesses);
         lanes.extend(helpers.map(|seed| Lane::new(schedule(0, seed), FIRST_SLICE, 2)));
-    }
-    if algorithm == Algorithm::Auto && objective.counts_moves() && guesses {
-        // So that a search that meets its limit has some solution to show.
-        lanes.push(Lane::new(schedule(0, 0), FIRST_SLICE, 2));
     }
     if algorithm == Algorithm::IdaStar
         || (algorithm == Algorithm::Auto && !objective.counts_moves())
@@ -259,37 +276,4 @@ fn lanes<'a, const N: usize>(
         lanes.push(Lane::new(Exhaust::new(problem, problem.board.start), FIRST_SLICE / 20, 1));
     }
     lanes
-}
-
-/// Gives slices of work to the lanes in turn until one has the answer, or none can go on. Turns
-/// go by nodes and not by the clock, so a run on one thread repeats exactly.
-fn race<const N: usize>(
-    lanes: Vec<Lane>,
-    memory: usize,
-    board: &Board<N>,
-    job: &Job,
-    preparation: &mut Work,
-) -> Tally {
-    preparation.close();
-    let findings = preparation.findings;
-    let share = memory / lanes.iter().map(|lane| lane.shares).sum::<usize>();
-    let workers = job.threads().min(lanes.len());
-    let waiting = Mutex::new(std::collections::VecDeque::from(lanes));
-    let next = || waiting.lock().unwrap().pop_front();
-    let tallies = job.parallel(workers, |_| {
-        let mut work = account(board, job, findings);
-        while let Some(mut lane) = next() {
-            lane.pace += lane.pace / 5;
-            work.memory = share * lane.shares;
-            match work.capped(lane.pace, |work| lane.engine.advance(work)) {
-                Halt::Paused => waiting.lock().unwrap().push_back(lane),
-                Halt::Full | Halt::Found => {}
-                Halt::Stopped => break,
-            }
-        }
-        work.tally
-    });
-    let mut total = Tally::default();
-    tallies.iter().for_each(|tally| total.add(tally));
-    total
 }

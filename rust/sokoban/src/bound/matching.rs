@@ -76,9 +76,18 @@ impl Matching {
         paths: &mut Paths,
     ) -> u32 {
         self.pairs.clone_from(&parent.pairs);
-        let pair = self.pairs.iter_mut().find(|pair| pair.spot == Some(from));
-        pair.expect("the box that moved is matched").spot = None;
+        self.remove(from);
         if self.add(costs, to, paths) { self.cost() } else { DEAD }
+    }
+
+    fn goal_of(&self, spot: Spot) -> usize {
+        self.pairs.iter().position(|pair| pair.spot == Some(spot)).expect("the box is matched")
+    }
+
+    /// Takes a box out. The matching is the cheapest again once it is full.
+    pub fn remove(&mut self, spot: Spot) {
+        let goal = self.goal_of(spot);
+        self.pairs[goal].spot = None;
     }
 
     fn cost(&self) -> u32 {
@@ -139,5 +148,96 @@ impl Matching {
         }
         (self.pairs[goal].spot, self.pairs[goal].box_price) = (Some(spot), length);
         true
+    }
+}
+
+/// The cost of a full matching with one box moved, for every place that it could move to.
+///
+/// With that box lifted, one pass finds what the rest cost if each goal in turn is left vacant.
+/// Costs are in 16 bits so that the loops run on vectors, and are exact below [`Self::FAR`].
+#[derive(Default)]
+pub struct Vacancies {
+    /// For each goal, what it costs each other goal's box to take it instead, beyond the prices.
+    swaps: Vec<i16>,
+    total: i32,
+    /// For each goal, the cost of leaving it vacant, less `total`.
+    extras: Vec<i16>,
+    spread: Vec<i16>,
+}
+
+impl Vacancies {
+    const FAR: i32 = 16_000;
+
+    pub fn prepare(&mut self, matching: &Matching, costs: &Costs) {
+        self.total = matching.cost() as i32;
+        self.swaps.resize(costs.goals * costs.goals, 0);
+        for (column, holder) in matching.pairs.iter().enumerate() {
+            let row = costs.row(holder.spot.expect("the matching is full"));
+            let swaps = self.swaps[column..].iter_mut().step_by(costs.goals);
+            for ((swap, &cost), pair) in swaps.zip(row).zip(&matching.pairs) {
+                *swap =
+                    (i32::from(cost) - holder.box_price - pair.goal_price).min(Self::FAR) as i16;
+            }
+        }
+    }
+
+    pub fn lift(&mut self, matching: &Matching, spot: Spot) {
+        let (goals, freed) = (matching.pairs.len(), matching.goal_of(spot));
+        let Self { swaps, extras, spread, .. } = self;
+        extras.clear();
+        extras.extend(&swaps[freed * goals..][..goals]);
+        spread.clear();
+        spread.resize(goals, Self::FAR as i16);
+        spread[freed] = 0;
+        // Bellman and Ford's method: few sweeps are needed, and none has to pick a least goal.
+        while extras != spread {
+            for (goal, swaps) in swaps.chunks_exact(goals).enumerate() {
+                let base = extras[goal];
+                if std::mem::replace(&mut spread[goal], base) != base {
+                    extras
+                        .iter_mut()
+                        .zip(swaps)
+                        .for_each(|(extra, swap)| *extra = (*extra).min(base + swap));
+                }
+            }
+        }
+        let box_price = matching.pairs[freed].box_price;
+        for (extra, pair) in extras.iter_mut().zip(&matching.pairs) {
+            *extra = (i32::from(*extra) - box_price - pair.goal_price).clamp(-Self::FAR, Self::FAR)
+                as i16;
+        }
+    }
+
+    /// The cost with the lifted box on a spot that has these costs.
+    #[inline]
+    pub fn cost_with(&self, costs: &[u16]) -> u32 {
+        let sums =
+            costs.iter().zip(&self.extras).map(|(&cost, &extra)| extra.saturating_add(cost as i16));
+        (self.total + i32::from(sums.fold(i16::MAX, i16::min))).max(0) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vacancies_give_the_cost_of_matching_anew() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let (mut matching, mut paths, mut vacancies) = <(Matching, Paths, Vacancies)>::default();
+        for goals in (1..12).cycle().take(100) {
+            let table =
+                (0..20 * goals).map(|_| if random.bool() { 1000 } else { random.u16(..30) });
+            let (costs, boxes) = (Costs { table: table.collect(), goals }, 0..goals as Spot);
+            matching.solve(&costs, boxes.clone(), &mut paths);
+            vacancies.prepare(&matching, &costs);
+            for from in boxes.clone() {
+                vacancies.lift(&matching, from);
+                let to = random.u32(12..20);
+                let moved = boxes.clone().map(|spot| if spot == from { to } else { spot });
+                let expected = Matching::default().solve(&costs, moved, &mut paths);
+                assert_eq!(vacancies.cost_with(costs.row(to)), expected);
+            }
+        }
     }
 }

@@ -4,7 +4,7 @@
 //! square, and knows the squares common to them all, so a query skips most of the tree.
 
 use super::{DEAD, Penalty};
-use crate::bits::Bits;
+use crate::bits::{Bits, Square};
 use crate::board::{Board, Position};
 use crate::techniques::Technique;
 
@@ -132,7 +132,7 @@ impl<const N: usize> Patterns<N> {
 
     /// Adds up disjoint patterns of a position, and stops once their waste is above `enough`.
     pub fn estimate(&mut self, position: &Position<N>, enough: u32) -> Estimate<N> {
-        self.find(position);
+        self.find::<true>(&position.boxes, position.player);
         let mut best =
             Estimate { penalty: Penalty { boxes: Bits::EMPTY, waste: 0 }, learned: false };
         // The best packing is hard to find, so try two greedy ones: by waste, and by waste a box.
@@ -162,12 +162,17 @@ impl<const N: usize> Patterns<N> {
         best
     }
 
-    fn find(&mut self, position: &Position<N>) {
+    pub fn has_any(&mut self, boxes: &Bits<N>, player: Square) -> bool {
+        self.find::<false>(boxes, player);
+        !self.found.is_empty()
+    }
+
+    fn find<const ALL: bool>(&mut self, boxes: &Bits<N>, player: Square) {
         self.found.clear();
         if self.patterns.is_empty() {
             return;
         }
-        let absent = !self.signature(position.boxes);
+        let absent = !self.signature(*boxes);
         self.pending.push(0);
         while let Some(at) = self.pending.pop() {
             let node = &self.nodes[at as usize];
@@ -183,8 +188,11 @@ impl<const N: usize> Patterns<N> {
                     for &(signature, index) in entries.iter().filter(|entry| entry.0 & absent == 0)
                     {
                         let Pattern { penalty, region } = &self.patterns[index as usize];
-                        if region.has(position.player) && penalty.boxes.within(&position.boxes) {
+                        if region.has(player) && penalty.boxes.within(boxes) {
                             self.found.push((index, signature.count_ones()));
+                            if !ALL {
+                                return self.pending.clear();
+                            }
                         }
                     }
                 }

@@ -2,4 +2,6 @@
 
 pub mod corral;
 pub mod freeze;
+pub mod prover;
 pub mod shapes;
+pub mod supply;

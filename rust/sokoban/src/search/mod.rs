@@ -2,7 +2,9 @@
 
 pub mod bidirectional;
 pub mod exhaust;
+pub mod feature;
 pub mod ida;
+pub mod race;
 pub mod stepwise;
 pub mod table;
 pub mod work;

@@ -177,11 +177,16 @@ impl Tally {
     }
 }
 
+/// A meter that checks the job about every millisecond.
+fn meter(job: &Job, weight: usize) -> Meter<'_> {
+    job.meter((1_000_000 / weight as u64).max(1))
+}
+
 /// One thread's account.
 pub struct Work<'a> {
     job: &'a Job,
     meter: Meter<'a>,
-    is_slow: bool,
+    weight: usize,
     pub findings: &'a Findings,
     pub tally: Tally,
     /// The bytes that the engine at work may hold.
@@ -193,11 +198,10 @@ pub struct Work<'a> {
 impl<'a> Work<'a> {
     /// `weight` is about the nanoseconds that a node can take.
     pub fn new(job: &'a Job, findings: &'a Findings, weight: usize) -> Self {
-        let meter = job.meter((1_000_000 / weight as u64).max(1));
         Self {
             job,
-            meter,
-            is_slow: weight > 50_000,
+            meter: meter(job, weight),
+            weight,
             findings,
             tally: Tally::default(),
             memory: 0,
@@ -210,6 +214,14 @@ impl<'a> Work<'a> {
     pub fn generate(&mut self) -> Result<(), Halt> {
         self.tally.generated += 1;
         Ok(self.meter.add(1)?)
+    }
+
+    /// Counts several nodes, or other work that takes as long.
+    #[inline(always)]
+    pub fn generate_many(&mut self, nodes: usize) -> Result<(), Halt> {
+        let nodes = (nodes as u64).min(self.meter.left());
+        self.tally.generated += nodes;
+        Ok(self.meter.add(nodes)?)
     }
 
     /// Counts a node that is about to be expanded. This is where a search can pause.
@@ -237,12 +249,37 @@ impl<'a> Work<'a> {
     /// For loops that make no nodes, but are slow enough to need a check on a large board.
     #[inline(always)]
     pub fn check_if_slow(&self) -> Result<(), Halt> {
-        if self.is_slow { self.check() } else { Ok(()) }
+        if self.weight > 50_000 { self.check() } else { Ok(()) }
     }
 
     #[inline(always)]
     pub fn cut(&mut self, technique: Technique, count: usize) {
         self.tally.cuts[technique as usize] += count as u64;
+    }
+
+    /// Runs a search whose nodes take about `weight` nanoseconds at most.
+    pub fn weighing<T>(&mut self, weight: usize, search: impl FnOnce(&mut Self) -> T) -> T {
+        let usual = std::mem::replace(&mut self.weight, weight);
+        self.renew_meter();
+        let outcome = search(self);
+        self.weight = usual;
+        self.renew_meter();
+        outcome
+    }
+
+    /// Runs a task that keeps an account of its own, and adds that to this one.
+    pub fn aside<T>(&mut self, task: impl FnOnce(&Job) -> (T, Tally)) -> T {
+        self.close();
+        let (outcome, tally) = task(self.job);
+        self.tally.add(&tally);
+        self.renew_meter();
+        outcome
+    }
+
+    fn renew_meter(&mut self) {
+        // The old meter must report first, or the new one would plan past the limit.
+        self.close();
+        self.meter = meter(self.job, self.weight);
     }
 
     /// Runs a side search for at most `nodes` nodes. It halts with `Paused` if they run out.
