@@ -7,6 +7,7 @@ rust-reversi is used if it is installed.
 """
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -40,29 +41,52 @@ def perft(options):
     show("perft 11", best(count), peer)
 
 
-def zebra(options, boards):
-    """Seconds without start-up, and nodes."""
+def zebra(program, script):
+    arguments = ["-n", 1, "-b", 0, "-e", 0, "-script", script, script.with_name("scores")]
+    return int(re.search(r"Total nodes: +(\d+)", run(program, *arguments))[1])
+
+
+def edax(program, script):
+    output = run(program, "-n", 1, "-l", 60, "-h", 24, "-solve", script)
+    return int(re.search(r"(\d+) nodes in", output)[1])
+
+
+def processor_timed(work):
+    """As `timed`, in processor seconds of this process and its children."""
+    began = sum(os.times()[:4])
+    return work(), sum(os.times()[:4]) - began
+
+
+def solve_with_peer(solver, program, boards):
+    """Nodes, and seconds without start-up."""
     with tempfile.TemporaryDirectory() as folder:
-        script = Path(folder, "positions")
+        script = Path(folder, "positions.obf")
 
         def solve(boards):
-            script.write_text("".join(f"{board.obf()}\n" for board in boards))
-            arguments = ["-n", 1, "-b", 0, "-e", 0, "-script", script, Path(folder, "scores")]
-            return timed(lambda: run(options.zebra, *arguments))
+            script.write_text("".join(f"{board.obf()};\n" for board in boards))
+            return processor_timed(partial(solver, program, script))
 
-        output, seconds = solve(boards)
-        start_up = solve([Board.parse("-O" + "X" * 62 + " X")])[1]
-    return seconds - start_up, int(re.search(r"Total nodes: +(\d+)", output)[1])
+        nodes, seconds = solve(boards)
+        return nodes, seconds - solve([Board.parse("-O" + "X" * 62 + " X")])[1]
 
 
-def solve_beside_zebra(name, boards, options):
-    solve = partial(othello.solve, threads=options.threads, progress=False)
-    results, seconds = timed(lambda: [solve(board) for board in boards])
-    note, peer = f"{sum(it.stats.generated for it in results) / 1e6:,.0f} M nodes", None
-    if options.zebra:
-        peer, nodes = zebra(options, boards)
-        note += f", peer {nodes / 1e6:,.0f} M"
-    show(name, seconds, peer, note)
+def solve_beside_peers(name, boards, options):
+    def solve(threads):
+        return [othello.solve(board, threads=threads, progress=False) for board in boards]
+
+    def nodes(results):
+        return f"{sum(it.stats.generated for it in results) / 1e6:,.0f} M nodes"
+
+    (results, seconds), elapsed = timed(lambda: processor_timed(partial(solve, 1)))
+    show(name, seconds, note=nodes(results))
+    for solver, program in ((edax, options.edax), (zebra, options.zebra)):
+        if program:
+            count, peer = solve_with_peer(solver, program, boards)
+            show(f"  beside {solver.__name__}", seconds, peer, f"peer {count / 1e6:,.0f} M nodes")
+    if options.threads > 1:
+        shared, seconds = timed(partial(solve, options.threads))
+        assert [it.score for it in shared] == [it.score for it in results]
+        show(f"  {options.threads} threads, beside one", seconds, elapsed, nodes(shared))
     return results
 
 
@@ -72,7 +96,7 @@ def ffo(options):
     lines = [line for file in files for line in file.read_text().splitlines() if line.strip()]
     first, last = options.ffo
     lines = lines[first - 1 : last]
-    results = solve_beside_zebra(f"FFO {first}-{last}", list(map(Board.parse, lines)), options)
+    results = solve_beside_peers(f"FFO {first}-{last}", list(map(Board.parse, lines)), options)
     for result, line in zip(results, lines, strict=True):
         scores = {move: int(score) for move, score in re.findall(r"(\w\d):(.\d+)", line.lower())}
         assert result.score == scores[result.move] == max(scores.values()), line
@@ -80,12 +104,29 @@ def ffo(options):
 
 @job
 def tournament(options):
-    """The games of 1977 from 24 empty squares, against their published theoretical scores."""
-    games = othello.read(options.data / "wthor" / "WTH_1977.wtb")
+    """Games of 2021 from 24 empty squares, against their published theoretical scores."""
+    games = othello.read(options.data / "wthor" / "WTH_2021.wtb")[:12]
     boards = [game.at_empties(int(game.tags["TheoreticalEmpties"])) for game in games]
-    for game, result in zip(games, solve_beside_zebra("1977", boards, options), strict=True):
+    for game, result in zip(
+        games, solve_beside_peers("12 games of 2021", boards, options), strict=True
+    ):
         sign = 1 if result.board.turn == "black" else -1
         assert sign * result.score == int(game.tags["TheoreticalScore"])
+
+
+@job
+def error(options):
+    """How far shallow searches are from the exact score, with 20 empty squares."""
+    games = othello.read(options.data / "wthor" / "WTH_2021.wtb")
+    boards = [game.at_empties(20) for game in games if game.board.empties < 20]
+    solved = othello.solve_many(boards, threads=options.threads)
+    for depth in (1, 4, 8):
+        analyse = partial(othello.analyse, limit=Limit(depth=depth), threads=1)
+        errors, seconds = timed(
+            partial(list, (abs(analyse(it.board).score - it.score) for it in solved))
+        )
+        note = f"mean error {sum(errors) / len(errors):.2f} discs"
+        show(f"depth {depth}, each of {len(boards)} positions", seconds / len(boards), note=note)
 
 
 def oracle_value(program):
@@ -209,7 +250,7 @@ if __name__ == "__main__":
     for name, program in (("edax", "Edax"), ("zebra", "scrzebra"), ("oracle", "o66")):
         parser.add_argument(f"--{name}", type=Path, help=f"the {program} program")
     parser.add_argument("--ffo", nargs=2, type=int, default=(40, 44), metavar=("FIRST", "LAST"))
-    parser.add_argument("--threads", type=int, default=1, help="for ffo and tournament")
+    parser.add_argument("--threads", type=int, default=1, help="to solve again on so many")
     parser.add_argument("--start", choices=["cross", "parallel"], default="cross", help="for six")
     options = parser.parse_intermixed_args()
     for name in options.jobs or JOBS:

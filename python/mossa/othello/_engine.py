@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from mossa._call import Call
@@ -30,6 +31,7 @@ class Engine:
         self._weights = chosen_weights(weights)
         self._memory = None if memory is None else parse_bytes(memory)
         self._core = core.Engine()
+        self._searching = Lock()
 
     def analyse(
         self,
@@ -50,7 +52,12 @@ class Engine:
                 call.limit = replace(call.limit, memory=self._memory)
             weights = weights_for(checked(board), self._weights)
             report = on_depth and partial(_report, on_depth, board)
-            answer = self._core.analyse(board, all_moves, weights, call, report)
+            if not self._searching.acquire(blocking=False):
+                raise RuntimeError("this Engine is already searching; give each thread its own")
+            try:
+                answer = self._core.analyse(board, all_moves, weights, call, report)
+            finally:
+                self._searching.release()
             return result_of(board, False, answer)
 
 

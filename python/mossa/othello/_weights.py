@@ -7,6 +7,7 @@ from os.path import dirname, join
 from mossa._call import Call
 from mossa._core import othello as core
 from mossa._core.othello import Board
+from mossa.othello._result import checked
 
 _SHIPPED = {(8, 8): "8x8.weights", (6, 6): "6x6.weights"}
 # With no more empty squares, the solver evaluates nothing.
@@ -48,7 +49,7 @@ class Weights:
         self._core.save(path, Call(progress=False))
 
     def __call__(self, board: Board) -> float:
-        return core.evaluate(board, weights_for(board, self))
+        return core.evaluate(board, weights_for(checked(board), self))
 
     def __repr__(self) -> str:
         return f"<Weights for {self.size[0]}×{self.size[1]}, from {self.games:,} games>"

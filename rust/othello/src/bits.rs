@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use crate::lanes::Lanes;
+use crate::position::Position;
 
 /// 256 bits, the lowest word first.
 pub type Words = [u64; 4];
@@ -29,6 +30,8 @@ pub trait Bits: Lanes<Set = Self, Numbers = i32> + Debug + Eq + Send + Sync {
     fn reverse_bits(self) -> Self;
     fn reverse_rows(self) -> Self;
     fn transpose(self) -> Self;
+    /// How many discs the side with these flips by taking `square`, the only one that is empty.
+    fn last_flips(self, square: u32) -> i32;
 
     #[inline(always)]
     fn any(self) -> bool {
@@ -104,6 +107,11 @@ impl Bits for u64 {
     #[inline(always)]
     fn without_first(self) -> Self {
         self & self.wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn last_flips(self, square: u32) -> i32 {
+        crate::last_flips::count(self, square)
     }
 
     fn reverse_bits(self) -> Self {
@@ -219,6 +227,11 @@ impl Bits for Wide {
             *word = word.without_first();
         }
         self
+    }
+
+    fn last_flips(self, square: u32) -> i32 {
+        // A run that goes beyond the board meets none of these discs, and so does not count.
+        Position { mover: self, opponent: !self }.flips(Self::bit(square)).count()
     }
 
     fn reverse_bits(self) -> Self {

@@ -149,7 +149,7 @@ struct Rays {
     down: [u64; 4],
 }
 
-const fn rays_from(square: i32, sign: i32) -> [u64; 4] {
+pub const fn rays_from(square: i32, sign: i32) -> [u64; 4] {
     let mut rays = [0; 4];
     let mut line = 0;
     while line < 4 {

@@ -10,6 +10,7 @@ mod evaluation;
 mod geometry;
 mod kernel;
 mod lanes;
+mod last_flips;
 mod perft;
 mod position;
 pub mod search;

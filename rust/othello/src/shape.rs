@@ -9,6 +9,8 @@ pub struct Shape<B> {
     pub squares: i32,
     pub all: B,
     pub corners: B,
+    /// The squares on an edge that touch a corner.
+    pub beside_corners: B,
     /// The first and last rows.
     pub ends: B,
     /// The first and last columns.
@@ -23,7 +25,18 @@ impl<B: Bits> Shape<B> {
         let left = B::rectangle(size.width() / 2, size.height());
         let top = B::rectangle(size.width(), size.height() / 2);
         let quadrants = [top & left, top & !left, left & !top, all & !(top | left)];
-        Self { squares: size.squares() as i32, all, corners: ends & sides, ends, sides, quadrants }
+        let corners = ends & sides;
+        let beside_corners =
+            all & (corners.east() | corners.west() | corners.north() | corners.south());
+        Self {
+            squares: size.squares() as i32,
+            all,
+            corners,
+            beside_corners,
+            ends,
+            sides,
+            quadrants,
+        }
     }
 
     /// Those of the `empty` squares whose quadrant has an odd number. Whoever moves first in such a

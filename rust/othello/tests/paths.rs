@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use mossa_core::{Job, Limit, Status};
 use mossa_othello::batch::{Batch, push_row};
-use mossa_othello::search::{Question, Solution, solve};
+use mossa_othello::search::{Engine, Goal, Question, Solution, solve};
 use mossa_othello::{Board, Colour, Instructions, Size, Start, Weights, perft};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -101,6 +101,18 @@ proptest! {
         let traces: Vec<_> = Instructions::all().map(|instructions| {
             let Solution { bounds, line, generated, expanded, .. } = solved(&board, instructions, 1);
             (bounds, line, generated, expanded)
+        }).collect();
+        prop_assert!(traces.iter().all(|trace| *trace == traces[0]), "{traces:?}");
+    }
+
+    #[test]
+    fn every_path_estimates_the_same(board in boards(NARROW, 27), all_moves: bool) {
+        let traces: Vec<_> = Instructions::all().map(|instructions| {
+            let job = Job::new(Limit { nodes: Some(10_000), ..Limit::default() }, 1);
+            let question = Question { all_moves, wld: false };
+            let found = Engine::new(instructions).search(&board, question, Goal::Analyse, &weights(), &job, None);
+            let Solution { estimate, line, generated, expanded, .. } = found.unwrap();
+            (estimate, line, generated, expanded)
         }).collect();
         prop_assert!(traces.iter().all(|trace| *trace == traces[0]), "{traces:?}");
     }

@@ -18,7 +18,8 @@ fn around<L: Lanes>(squares: L) -> L {
 /// Those of `discs` that lie on an edge, next to a corner of their own colour.
 #[inline(always)]
 fn anchored<L: Lanes>(shape: &Shape<L::Set>, discs: L) -> L {
-    discs & around(discs.within(shape.corners)).within(shape.ends | shape.sides)
+    let corners = discs.within(shape.corners);
+    discs & (corners.east() | corners.west() | corners.north() | corners.south())
 }
 
 /// The mover's score, give or take a constant that depends on whose turn comes last.
@@ -26,7 +27,7 @@ fn anchored<L: Lanes>(shape: &Shape<L::Set>, discs: L) -> L {
 #[inline(always)]
 pub fn estimate<B: Bits>(shape: &Shape<B>, position: Position<B>, moves: B, replies: B) -> i32 {
     let (Position { mover, opponent }, empty) = (position, position.empty(shape.all));
-    let (frontier, risky) = (around(empty), around(empty.within(shape.corners)));
+    let (frontier, risky) = (around(empty), risky(shape, empty));
     (moves.counts() - replies.counts()) * 64
         + (mover.within(shape.corners).counts() - opponent.within(shape.corners).counts()) * 370
         + (anchored(shape, mover).counts() - anchored(shape, opponent).counts()) * 300
@@ -39,21 +40,24 @@ pub fn estimate<B: Bits>(shape: &Shape<B>, position: Position<B>, moves: B, repl
         - (replies & !frontier).counts() * 165
 }
 
+/// The squares beside a corner that is empty.
+#[inline(always)]
+pub fn risky<B: Bits>(shape: &Shape<B>, empty: B) -> B {
+    around(empty & shape.corners)
+}
+
 /// How dear it will be to prove that the mover does badly: mostly, how many `moves` it has.
-/// `placed` is the square that the opponent has just taken.
+/// `rash` holds the square that the opponent has just taken, if that is [`risky`].
 #[inline(always)]
 pub fn resistance<L: Lanes>(
     shape: &Shape<L::Set>,
     position: Position<L>,
     moves: L,
-    placed: L,
+    rash: L,
 ) -> L::Numbers {
-    let empty = position.empty(shape.all);
-    let frontier = around(empty);
-    moves.counts() * 100
-        + moves.within(shape.corners).counts() * 36
-        + (moves & !frontier).counts() * 14
-        - anchored(shape, position.opponent).counts() * 56
-        + ((position.opponent & frontier).counts() - (position.mover & frontier).counts()) * 16
-        + (placed & around(empty.within(shape.corners))).counts() * 32
+    // Terms of about the same weight that lie on different squares share one count.
+    let loose = !anchored(shape, position.opponent);
+    let edges = moves.within(shape.corners) | loose.within(shape.beside_corners);
+    let holes = moves & !around(position.empty(shape.all));
+    moves.counts() * 100 + edges.counts() * 60 + (holes | rash).counts() * 28
 }

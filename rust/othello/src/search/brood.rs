@@ -2,7 +2,7 @@
 
 use super::worker::Worker;
 use crate::bits::Bits;
-use crate::evaluation::plain::resistance;
+use crate::evaluation::plain::{resistance, risky};
 use crate::kernel::Kernel;
 use crate::lanes::Lanes;
 use crate::position::Position;
@@ -13,8 +13,9 @@ pub const BROOD: usize = 16;
 const ZERO_KEY: i32 = 1 << 28;
 
 /// Some children of one node, laid out so that a vector holds one field of several.
+#[derive(Clone)]
+#[repr(C, align(64))]
 pub struct Brood<B> {
-    pub len: usize,
     placed: [B; BROOD],
     movers: [B; BROOD],
     opponents: [B; BROOD],
@@ -23,6 +24,7 @@ pub struct Brood<B> {
     keys: [u64; BROOD],
     /// The keys below this have been taken.
     floor: u32,
+    pub len: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -54,8 +56,7 @@ impl<B: Bits> Child<B> {
 }
 
 impl<B: Bits> Brood<B> {
-    #[inline(always)]
-    fn new() -> Self {
+    pub fn new() -> Self {
         let none = [B::NONE; BROOD];
         Self {
             len: 0,
@@ -77,7 +78,8 @@ impl<B: Bits> Brood<B> {
         parent: Position<B>,
         moves: &mut B,
     ) {
-        self.len = BROOD.min(moves.count() as usize);
+        (self.len, self.floor) = (BROOD.min(moves.count() as usize), 0);
+        let risky = risky(shape, parent.empty(shape.all));
         let parent = kernel.splat_position(parent);
         for first in (0..BROOD).step_by(K::Lanes::LEN) {
             let placed = kernel.deal(moves);
@@ -87,7 +89,7 @@ impl<B: Bits> Brood<B> {
             child.mover.store(&mut self.movers[first..]);
             child.opponent.store(&mut self.opponents[first..]);
             replies.store(&mut self.moves[first..]);
-            let ratings = resistance(shape, child, replies, placed);
+            let ratings = resistance(shape, child, replies, placed.within(risky));
             placed.store_keys(
                 ratings * BROOD as i32,
                 ZERO_KEY + first as i32,
@@ -97,6 +99,11 @@ impl<B: Bits> Brood<B> {
                 break;
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Child<B> {
+        self.child(self.keys[lane % BROOD] as u32)
     }
 
     /// Removes the child with the least rating. There must be one left.
@@ -124,13 +131,19 @@ impl<B: Bits> Brood<B> {
 }
 
 impl<K: Kernel> Worker<'_, K> {
-    /// The children for as many of `moves` as a brood holds.
+    /// Fills the brood in `slot` with the children for as many of `moves` as it holds, and says
+    /// how many that is.
     #[inline(always)]
-    pub fn brood(&mut self, position: Position<K::Bits>, moves: &mut K::Bits) -> Brood<K::Bits> {
-        let mut brood = Brood::new();
+    pub fn breed(
+        &mut self,
+        slot: usize,
+        position: Position<K::Bits>,
+        moves: &mut K::Bits,
+    ) -> usize {
+        let brood = &mut self.broods[slot];
         brood.fill(self.kernel, &self.shape, position, moves);
         self.unmetered += brood.len as u64;
-        brood
+        brood.len
     }
 
     /// All the children of a position, in no order.
@@ -145,9 +158,10 @@ impl<K: Kernel> Worker<'_, K> {
                 self.expanded += 1;
                 let mut children = Vec::with_capacity(moves.count() as usize);
                 while moves.any() {
-                    let brood = self.brood(position, &mut moves);
-                    let keys = brood.keys[..brood.len].iter();
-                    children.extend(keys.map(|&key| brood.child(key as u32)));
+                    let count = self.breed(0, position, &mut moves);
+                    for lane in 0..count {
+                        children.push(self.broods[0].get(lane));
+                    }
                 }
                 children
             },

@@ -6,7 +6,6 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use super::brood::Child;
 use super::midgame::{Care, Window};
 use super::worker::{Halt, Worker};
 use crate::kernel::Kernel;
@@ -39,7 +38,7 @@ impl Crew {
         (&self.busy[(hash >> 32) as usize & (self.busy.len() - 1)], hash as u32 | 1)
     }
 
-    fn is_busy(&self, hash: u64) -> bool {
+    pub fn is_busy(&self, hash: u64) -> bool {
         let (slot, mark) = self.slot(hash);
         slot.load(Relaxed) == mark
     }
@@ -81,15 +80,6 @@ impl<K: Kernel> Worker<'_, K> {
                 Ok(bound.into())
             }
             outcome => outcome,
-        }
-    }
-
-    /// Brings the first of `children` that no other thread is inside to the front.
-    #[inline(always)]
-    pub fn put_off_busy(&self, children: &mut [Child<K::Bits>]) {
-        if let Some(crew) = self.crew {
-            let free = children.iter().position(|child| !crew.is_busy(child.position.hash()));
-            children[..=free.unwrap_or(0)].rotate_right(1);
         }
     }
 

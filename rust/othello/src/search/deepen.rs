@@ -26,29 +26,27 @@ struct Stage {
 }
 
 impl<K: Kernel> Root<'_, K> {
-    /// The searches that follow the evaluation of each move.
-    fn stages(&mut self, empties: i32, goal: Goal) -> Vec<Stage> {
+    /// The searches that follow one of depth `done`.
+    fn stages(&mut self, done: i32, empties: i32, goal: Goal) -> Vec<Stage> {
         let selective = self.worker().weights.is_some();
         let limit = self.job.limit.depth.map_or(empties, |depth| depth.min(256) as i32);
         let bold = selective && (limit > FULL_WIDTH_DEPTH || goal == Goal::Practise);
         let care = if bold { Care::BOLD } else { Care::FULL };
-        let midgame = |depth| Stage { depth, care };
+        let midgame = |deepest| (done + 1..=deepest).map(|depth| Stage { depth, care });
         if limit < empties {
-            let deepest = if goal != Goal::Solve { limit } else { 0 };
-            return (2..=deepest).map(midgame).collect();
+            return midgame(if goal == Goal::Solve { 0 } else { limit }).collect();
         }
-        // Each search costs a fraction of the next. One that only prepares the exact search must
-        // pay for itself, so there are fewer of those.
+        // The deepest midgame search, and the fewest empty squares for an endgame search at each
+        // level of care. One that only prepares the exact search must pay for itself.
         let (deepest, care_from): (_, &[i32]) = match goal {
-            Goal::Solve if selective => (empties - 13, &[19, 99, 24, 99]),
+            Goal::Solve if selective => (empties - 12, &[16, 23, 26, 30]),
             Goal::Solve => (((empties - 10) * 2 / 3).min(8), &[]),
-            _ if selective => (empties - 11, &[17, 20, 22, 24]),
+            _ if selective => (empties - 9, &[16, 18, 19, 21]),
             _ => (empties - 8, &[]),
         };
         let cares = (0..).zip(care_from).filter(|&(_, &from)| empties >= from);
         let endgame = cares.map(|(level, _)| Care(level)).chain([Care::FULL]);
-        let endgame = endgame.map(|care| Stage { depth: empties, care });
-        (2..=deepest).map(midgame).chain(endgame).collect()
+        midgame(deepest).chain(endgame.map(|care| Stage { depth: empties, care })).collect()
     }
 
     /// Works through the stages until the limit comes. `report` hears of each that ends but the last.
@@ -60,22 +58,24 @@ impl<K: Kernel> Root<'_, K> {
         mut report: Option<Report>,
     ) -> Result<Solution> {
         let empties = self.empties(node.position);
-        let (mut done, exact) =
-            (Stage { depth: 1, care: Care::FULL }, Stage { depth: empties, care: Care::FULL });
-        if node.branches.is_empty() {
+        let exact = Stage { depth: empties, care: Care::FULL };
+        let Some(first) = node.branches.first() else {
             return Ok(self.solution(&node, question, goal, exact, Some(Vec::new())));
-        }
-        for stage in self.stages(empties, goal) {
+        };
+        // Each move has been evaluated.
+        let mut done = Stage { depth: i32::from(first.step != Move::Pass), care: Care::FULL };
+        for stage in self.stages(done.depth, empties, goal) {
             if let Some(report) = &mut report {
                 report(self.solution(&node, question, goal, done, None))?;
             }
             let outcome = self.job.check().and_then(|()| {
-                self.run(&mut node.branches, question, goal, stage, empties)?;
-                match stage == exact {
-                    true if question.wld => Ok(Some(vec![node.branches[0].step])),
-                    true => self.perfect_line(&node.branches[0]).map(Some),
-                    false => Ok(None),
+                self.run(&mut node.branches, question, stage, empties)?;
+                if stage != exact {
+                    return Ok(None);
                 }
+                node.branches.sort_by_key(|branch| -branch.bounds.lower);
+                let best = &node.branches[0];
+                Ok(Some(if question.wld { vec![best.step] } else { self.perfect_line(best)? }))
             });
             match outcome {
                 Ok(None) => done = stage,
@@ -91,7 +91,6 @@ impl<K: Kernel> Root<'_, K> {
         &mut self,
         branches: &mut [Branch<K::Bits>],
         question: Question,
-        goal: Goal,
         Stage { depth, care }: Stage,
         empties: i32,
     ) -> Result<(), Stop> {
@@ -105,17 +104,14 @@ impl<K: Kernel> Root<'_, K> {
             _ => self.select(branches, care, question),
         };
         let exact = (depth, care) == (empties, Care::FULL);
-        if exact || !(question.all_moves && goal != Goal::Solve) {
+        if exact || !question.all_moves {
             search(branches)?;
-            if !(question.all_moves && exact) {
-                return Ok(());
-            }
+        }
+        if !question.all_moves {
+            return Ok(());
         }
         let outcome = branches.chunks_mut(1).try_for_each(search);
-        match exact {
-            true if outcome.is_ok() => branches.sort_by_key(|branch| -branch.bounds.lower),
-            _ => branches.sort_by_key(|branch| -branch.estimate),
-        }
+        branches.sort_by_key(|branch| -branch.estimate);
         outcome
     }
 

@@ -18,6 +18,8 @@ use crate::position::Position;
 pub const CACHE_EMPTIES: i32 = 6;
 pub const DEEP_EMPTIES: i32 = 11;
 const CREW_EMPTIES: i32 = 13;
+/// From here up, a selective search may have left a move to try.
+const GUESS_EMPTIES: i32 = 13;
 
 impl<K: Kernel> Worker<'_, K> {
     /// A bound on the score of `position`, on whichever side of the odd `threshold` the score is.
@@ -57,7 +59,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn capped(&self, position: Position<K::Bits>, empties: i32, threshold: i32) -> Option<i32> {
         let needed = (self.shape.squares - threshold) / 2 + 1;
-        if position.opponent.count() < needed + empties * 3 / 4 {
+        if position.opponent.count() < needed + empties / 2 {
             return None;
         }
         Some(self.shape.ceiling(position)).filter(|&ceiling| ceiling < threshold)
@@ -76,21 +78,23 @@ impl<K: Kernel> Worker<'_, K> {
             #[inline(always)]
             move || {
                 self.meter()?;
+                let slot = (empties >= CACHE_EMPTIES).then(|| self.cache.index(position));
                 if let Some(ceiling) = self.capped(position, empties, threshold) {
                     return Ok(ceiling);
                 }
-                let slot = (empties >= CACHE_EMPTIES).then(|| self.cache.index(position));
+                // The slot takes about as long to arrive as the children take to make.
+                let level = empties as usize;
+                let count = self.breed(level, position, &mut moves);
                 let known = slot.map(|slot| self.cache.probe(slot, position));
                 if let Some(bound) = known.and_then(|known| known.settle(threshold)) {
                     return Ok(bound);
                 }
-                let mut brood = self.brood(position, &mut moves);
                 self.expanded += 1;
                 let mut best = -self.shape.squares;
-                for _ in 0..brood.len {
-                    let child = brood.take_best(self.kernel);
+                for _ in 0..count {
+                    let child = self.broods[level].take_best(self.kernel);
                     best = best.max(-if empties == LEAF_EMPTIES + 1 {
-                        self.leaf(child.position, -threshold)
+                        self.leaf::<LEAF_EMPTIES>(child.position, child.moves, -threshold)
                     } else {
                         self.prove(child.position, child.moves, empties - 1, -threshold)?
                     });
@@ -171,7 +175,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
 
         // 2. A move that was best before goes first, and may spare the cost of ordering the rest.
-        if hint == u32::MAX && empties >= 13 {
+        if hint == u32::MAX && empties >= GUESS_EMPTIES {
             let guess = self.guesses.probe(position.hash());
             if guess.depth == empties {
                 hint = guess.hint;
@@ -182,11 +186,10 @@ impl<K: Kernel> Worker<'_, K> {
             let rest = &mut children[index..];
             if index == usize::from(hinted) {
                 let aim = Aim { empties, depth: empties, target: DISC * threshold, first: !hinted };
-                let value = Child::<K::Bits>::UNVALUED;
-                self.order(&mut Child { square: 0, position, moves, rating: 0, value }, rest, aim)?;
+                self.rate(position, rest, aim)?;
             }
-            if index > 0 && empties > CREW_EMPTIES {
-                self.put_off_busy(rest);
+            if index > 0 || !hinted {
+                self.pick(rest, index > 0 && empties > CREW_EMPTIES);
             }
             let bound = -self.prove(rest[0].position, rest[0].moves, empties - 1, -threshold)?;
             if bound > best.0 {

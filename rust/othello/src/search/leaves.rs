@@ -1,4 +1,6 @@
-//! The last four empty squares, where trying each one costs less than finding the legal moves.
+//! The last four empty squares, where a wrongly predicted branch costs more than a needless move.
+
+use std::hint::{black_box, select_unpredictable as select};
 
 use super::worker::Worker;
 use crate::bits::Bits;
@@ -9,39 +11,67 @@ pub const LEAF_EMPTIES: i32 = 4;
 const NO_MOVE: i32 = -1000;
 
 impl<K: Kernel> Worker<'_, K> {
-    /// Searches a position with [`LEAF_EMPTIES`] empty squares, those in odd quadrants first.
+    /// Searches a position with `N` empty squares, 3 or 4, whose legal moves are `moves`.
     #[inline(always)]
-    pub fn leaf(&mut self, position: Position<K::Bits>, threshold: i32) -> i32 {
-        let empty = position.empty(self.shape.all);
-        let mut first = self.shape.odd(empty);
-        let mut rest = empty ^ first;
-        let mut squares = 0;
-        for byte in 0..4 {
-            if !first.any() {
-                (first, rest) = (rest, first);
-            }
-            squares |= first.first() << (8 * byte);
-            first = first.without_first();
-        }
-        self.last::<4>(position, squares, threshold)
-    }
-
-    /// `squares` holds the `N` empty squares, a byte each.
-    #[inline(always)]
-    fn last<const N: u32>(
+    pub fn leaf<const N: i32>(
         &mut self,
         position: Position<K::Bits>,
-        squares: u32,
+        moves: K::Bits,
         threshold: i32,
     ) -> i32 {
-        let best = self.try_squares::<N>(position, squares, threshold);
+        if moves.any() {
+            return self.odd_first::<N>(position, moves, threshold);
+        }
+        self.kernel.run(
+            #[cold]
+            #[inline(always)]
+            move || match self.kernel.moves(position.passed(), self.shape.all) {
+                replies if replies.any() => {
+                    -self.odd_first::<N>(position.passed(), replies, -threshold)
+                }
+                _ => position.final_score(self.shape.squares),
+            },
+        )
+    }
+
+    /// Tries the moves in quadrants with an odd number of empty squares, and then the others.
+    #[inline(always)]
+    fn odd_first<const N: i32>(
+        &mut self,
+        position: Position<K::Bits>,
+        mut moves: K::Bits,
+        threshold: i32,
+    ) -> i32 {
+        self.expanded += 1;
+        let (odd, mut best) = (self.shape.odd(position.empty(self.shape.all)), NO_MOVE);
+        loop {
+            let preferred = moves & odd;
+            let square = select(preferred.any(), preferred, moves).first();
+            moves = moves ^ Bits::bit(square);
+            let child = position.after(Bits::bit(square), self.kernel.flips(position, square));
+            self.unmetered += 1;
+            best = best.max(-if const { N == 4 } {
+                self.leaf::<3>(child, self.kernel.moves(child, self.shape.all), -threshold)
+            } else {
+                self.last_two(child, -threshold)
+            });
+            // One branch for both reasons to stop.
+            if black_box((best > threshold) | !moves.any()) {
+                return best;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn last_two(&mut self, position: Position<K::Bits>, threshold: i32) -> i32 {
+        let best = self.either(position, threshold);
         if best != NO_MOVE {
             return best;
         }
         self.kernel.run(
             #[cold]
             #[inline(always)]
-            move || match self.try_squares::<N>(position.passed(), squares, -threshold) {
+            move || match self.either(position.passed(), -threshold) {
                 NO_MOVE => position.final_score(self.shape.squares),
                 best => -best,
             },
@@ -49,47 +79,27 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn try_squares<const N: u32>(
-        &mut self,
-        position: Position<K::Bits>,
-        squares: u32,
-        threshold: i32,
-    ) -> i32 {
+    fn either(&mut self, position: Position<K::Bits>, threshold: i32) -> i32 {
+        let empty = position.empty(self.shape.all);
+        let (first, second) = (empty.first(), empty.without_first().first());
         self.expanded += 1;
-        let mut best = NO_MOVE;
-        for byte in 0..N {
-            let square = squares >> (8 * byte) & 255;
-            let flips = self.kernel.flips(position, square);
-            if !flips.any() {
-                continue;
-            }
-            self.unmetered += 1;
-            let child = position.after(Bits::bit(square), flips);
-            let below = (1 << (8 * byte)) - 1;
-            let others = (squares & below) | (squares >> 8 & !below);
-            best = best.max(-if const { N == 4 } {
-                self.last::<3>(child, others, -threshold)
-            } else if const { N == 3 } {
-                self.last::<2>(child, others, -threshold)
-            } else {
-                self.last_square(child, others, -threshold)
-            });
-            if best > threshold {
-                break;
-            }
+        let best = self.play_before(position, first, second);
+        if best > threshold {
+            return best;
         }
-        best
+        best.max(self.play_before(position, second, first))
     }
 
+    /// The score of a move on `square`, which leaves only `last`.
     #[inline(always)]
-    fn last_square(&mut self, position: Position<K::Bits>, square: u32, threshold: i32) -> i32 {
-        // The score if the mover gets the square and nothing flips.
-        let score = 2 * position.mover.count() + 2 - self.shape.squares;
-        let flips = self.kernel.flips(position, square).count();
-        if flips > 0 || score < threshold {
-            return score + 2 * flips;
-        }
-        let flips = self.kernel.flips(position.passed(), square).count();
-        if flips > 0 || score <= 0 { score - 2 - 2 * flips } else { score }
+    fn play_before(&mut self, position: Position<K::Bits>, square: u32, last: u32) -> i32 {
+        let flips = self.kernel.flips(position, square);
+        let child = position.after(Bits::bit(square), flips);
+        self.unmetered += u64::from(flips.any());
+        // The score if the other side gets the last square and nothing flips.
+        let score = 2 * child.opponent.count() - self.shape.squares;
+        let (lost, won) = (child.mover.last_flips(last), child.opponent.last_flips(last));
+        let passed = select((won > 0) | (score >= 0), score + 2 + 2 * won, score);
+        select(flips.any(), select(lost > 0, score - 2 * lost, passed), NO_MOVE)
     }
 }

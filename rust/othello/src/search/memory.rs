@@ -4,13 +4,13 @@
 use std::sync::atomic::AtomicU64;
 
 use mossa_core::memory::Buffer;
-use mossa_core::{Job, Result};
+use mossa_core::{Job, Limit, Result};
 
 use super::exact::{CACHE_EMPTIES, DEEP_EMPTIES};
 
 /// The most that the tables take, unless a limit on memory allows more.
 pub const DEFAULT_BYTES: u64 = 1 << 30;
-const CACHE_BYTES: u64 = 512 << 10;
+const CACHE_BYTES: u64 = 256 << 10;
 /// Nodes that no thread exceeds in a second, for sizing the tables to a limit.
 const NODES_A_SECOND: f64 = 5e7;
 
@@ -34,10 +34,18 @@ impl Storage {
         }
     }
 
-    /// Starts afresh if there are far fewer than `bytes`, or more than `most`.
+    fn bytes(&mut self) -> u64 {
+        8 * self.words().len() as u64
+    }
+
+    /// Whether there are far fewer than `bytes`.
+    fn falls_short(&mut self, bytes: u64) -> bool {
+        2 * self.bytes() < bytes
+    }
+
+    /// Starts afresh with `bytes` if it falls short of them, or holds more than `most`.
     fn fit(&mut self, bytes: u64, most: u64) -> Result<()> {
-        let held = 8 * self.words().len() as u64;
-        if 2 * held <= bytes || held > most {
+        if self.falls_short(bytes) || self.bytes() > most {
             *self = Self::default();
             let words = bytes as usize / 8;
             *self = if bytes < 2 << 20 {
@@ -83,28 +91,17 @@ impl Memory {
         threads: usize,
         job: &Job,
     ) -> Result<Tables<'_>> {
-        let doubled = |times: i32| if times < 0 { 0 } else { 1u64 << times.min(40) };
-        let depth = job.limit.depth.map_or(empties, |depth| empties.min(depth.min(256) as i32));
-        let in_time = job.limit.seconds.map(|seconds| seconds * NODES_A_SECOND * threads as f64);
-        let nodes = in_time.map_or(u64::MAX, |nodes| nodes as u64);
-        let useful = nodes.min(job.limit.nodes.unwrap_or(u64::MAX)) / 2;
-
-        let tree = 64 * doubled((empties - DEEP_EMPTIES) * 4 / 3 + 2);
-        let (proofs, guesses, cache) = if depth < empties {
-            (0, 64 * doubled(depth + 3), 0)
-        } else {
-            let cache = 32 * doubled(empties - CACHE_EMPTIES);
-            (tree, if estimating { tree } else { tree / 2 }, cache.min(CACHE_BYTES))
-        };
-        let wanted = [proofs.min(useful), guesses.min(useful), threads as u64 * cache];
+        let wanted = wanted_bytes(empties, estimating, threads as u64, job.limit);
+        let mut stores = [&mut self.proofs, &mut self.guesses, &mut self.caches];
         let mut most = job.limit.memory.unwrap_or(DEFAULT_BYTES);
-        if job.require_memory("the tables", wanted.iter().sum::<u64>().min(most) as f64).is_err() {
+        let grows =
+            stores.iter_mut().zip(wanted).any(|(it, bytes)| it.falls_short(bytes.min(most)));
+        if grows && job.require_memory("", wanted.iter().sum::<u64>().min(most) as f64).is_err() {
             most = most.min(job.memory_allowed());
         }
         let for_caches = (most / 4).min(threads as u64 * CACHE_BYTES);
         let for_guesses = (most - for_caches) / 4;
         let shares = [most - for_caches - for_guesses, for_guesses, for_caches];
-        let stores = [&mut self.proofs, &mut self.guesses, &mut self.caches];
         for ((storage, wanted), share) in stores.into_iter().zip(wanted).zip(shares) {
             storage.fit(wanted.min(share), share)?;
         }
@@ -114,4 +111,20 @@ impl Memory {
             caches: self.caches.words(),
         })
     }
+}
+
+/// For the proofs, the guesses and the caches: enough for the tree, or for as much of it as the
+/// limit allows.
+fn wanted_bytes(empties: i32, estimating: bool, threads: u64, limit: Limit) -> [u64; 3] {
+    let doubled = |times: i32| if times < 0 { 0 } else { 1u64 << times.min(40) };
+    let in_time = limit.seconds.map(|seconds| (seconds * NODES_A_SECOND) as u64);
+    let nodes = in_time.map_or(u64::MAX, |nodes| nodes.saturating_mul(threads));
+    let useful = nodes.min(limit.nodes.unwrap_or(u64::MAX)) / 2;
+    if let Some(depth) = limit.depth.filter(|&depth| depth < empties as u32) {
+        return [0, useful.min(doubled(depth as i32 * 2 / 3 + 10)), 0];
+    }
+    let proofs = 64 * doubled((empties - DEEP_EMPTIES) * 4 / 3 + 1);
+    let guesses = if estimating { 2 * proofs } else { proofs / 2 };
+    let cache = CACHE_BYTES.min(64 * doubled(empties - CACHE_EMPTIES));
+    [proofs.min(useful), guesses.min(useful), threads * cache]
 }

@@ -20,6 +20,8 @@ use crate::kernel::Kernel;
 pub const INFINITE: i32 = 258 * DISC;
 /// The least depth of a node that threads share.
 const CREW_DEPTH: i32 = 6;
+/// The boldest endgame search is exact from so few empty squares, and more careful ones sooner.
+const EXACT_EMPTIES: i32 = 9;
 
 /// How sure a probe must be before it stands in for a deeper search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,12 +35,12 @@ impl Care {
     /// The margin of a cut, in 16ths of a standard deviation.
     #[inline(always)]
     fn margin(self) -> Option<i32> {
-        [18, 24, 32, 42].get(usize::from(self.0)).copied()
+        [14, 21, 30, 42].get(usize::from(self.0)).copied()
     }
 
     /// The share of a normal distribution that lies within the margin, on both sides.
     pub fn confidence(self) -> f64 {
-        [0.74, 0.87, 0.95, 0.99].get(usize::from(self.0)).copied().unwrap_or(1.0)
+        [0.62, 0.81, 0.94, 0.99].get(usize::from(self.0)).copied().unwrap_or(1.0)
     }
 }
 
@@ -97,7 +99,7 @@ impl<K: Kernel> Worker<'_, K> {
             #[inline(always)]
             move || {
                 let empties = node.position.empty(self.shape.all).count();
-                if depth == empties && empties <= 10 + i32::from(self.care.0) {
+                if depth == empties && empties <= EXACT_EMPTIES + i32::from(self.care.0) {
                     let threshold = window.beta.div_euclid(DISC);
                     return Ok(DISC * self.prove(node.position, node.moves, empties, threshold)?);
                 }
@@ -178,7 +180,8 @@ impl<K: Kernel> Worker<'_, K> {
         window: Window,
     ) -> Option<i32> {
         let (at_sight, _) = self.margins(empties, depth, window)?;
-        let margin = at_sight * (16 + (depth - 2).clamp(0, 8) * 2) / 16;
+        // Where a probe could decide instead, the evaluation must be up to twice as sure.
+        let margin = at_sight * (8 + (depth - 2).clamp(0, 8)) / 8;
         let value = self.value(node);
         if value - margin >= window.beta {
             Some(value - margin)
@@ -200,7 +203,7 @@ impl<K: Kernel> Worker<'_, K> {
         // A probe is only worth its cost on the side that the evaluation leans to.
         let lean = self.value(node) - window.alpha;
         let alpha = window.alpha + lean.signum() * margin;
-        if lean.abs() <= margin * 4 / 16 || alpha.abs() >= DISC * self.shape.squares {
+        if lean == 0 || alpha.abs() >= DISC * self.shape.squares {
             return Ok(None);
         }
         let above = self.glance(node, probe_depth(depth), Window::above(alpha))? > alpha;
@@ -227,9 +230,9 @@ impl<K: Kernel> Worker<'_, K> {
         let (parent, mut moves, mut best) = (self.parent(node.position), node.moves, -INFINITE);
         self.expanded += 1;
         while moves.any() && best < beta {
-            let mut brood = self.brood(node.position, &mut moves);
-            for _ in 0..brood.len {
-                best = best.max(-self.evaluate(&parent, &brood.take_best(self.kernel)));
+            for _ in 0..self.breed(0, node.position, &mut moves) {
+                let child = self.broods[0].take_best(self.kernel);
+                best = best.max(-self.evaluate(&parent, &child));
                 if best >= beta {
                     break;
                 }
@@ -258,10 +261,10 @@ impl<K: Kernel> Worker<'_, K> {
             let rest = &mut children[index..];
             if index == usize::from(hinted) {
                 let aim = Aim { empties, depth, target: window.alpha, first: !hinted };
-                self.order(node, rest, aim)?;
+                self.rate(node.position, rest, aim)?;
             }
-            if index > 0 && depth > CREW_DEPTH {
-                self.put_off_busy(rest);
+            if index > 0 || !hinted {
+                self.pick(rest, index > 0 && depth > CREW_DEPTH);
             }
             let score = self.scout(&mut rest[0], depth - 1, window, index == 0)?;
             if score > window.alpha || (index == 0 && !hinted) {

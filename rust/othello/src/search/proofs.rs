@@ -84,9 +84,14 @@ impl<'a, B: Bits> Proofs<'a, B> {
 
     #[inline(always)]
     fn find(bucket: &[AtomicU64], position: Position<B>) -> Option<usize> {
-        (0..WAYS).find(|&way| {
-            Self::key(bucket, way, position).all(|(slot, word)| slot.load(Relaxed) == word)
-        })
+        let mut found = None;
+        for way in 0..WAYS {
+            let key = Self::key(bucket, way, position);
+            if key.fold(0, |unlike, (slot, word)| unlike | slot.load(Relaxed) ^ word) == 0 {
+                found = Some(way);
+            }
+        }
+        found
     }
 
     #[inline(always)]
@@ -158,9 +163,13 @@ impl<'a, B: Bits> Cache<'a, B> {
         Self { slots: (words.len() / Self::SLOT_WORDS) as u64, words, bits: PhantomData }
     }
 
+    /// Where a position belongs. It also asks for that slot to be fetched.
     #[inline(always)]
     pub fn index(&self, position: Position<B>) -> usize {
-        (((position.hash() >> 32) * self.slots) >> 32) as usize * Self::SLOT_WORDS
+        let index = (((position.hash() >> 32) * self.slots) >> 32) as usize * Self::SLOT_WORDS;
+        prefetch(self.words.as_ptr().wrapping_add(index));
+        prefetch(self.words.as_ptr().wrapping_add(index + Self::SLOT_WORDS - 1));
+        index
     }
 
     #[inline(always)]

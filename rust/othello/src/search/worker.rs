@@ -2,8 +2,9 @@
 
 use mossa_core::{Job, Meter};
 
-use super::brood::Child;
+use super::brood::{Brood, Child};
 use super::crew::{Crew, Task};
+use super::exact::DEEP_EMPTIES;
 use super::guesses::Guesses;
 use super::midgame::Care;
 use super::proofs::{Cache, Proofs};
@@ -47,6 +48,8 @@ pub struct Worker<'a, K: Kernel> {
     pub proofs: Proofs<'a, K::Bits>,
     pub guesses: Guesses<'a>,
     pub cache: Cache<'a, K::Bits>,
+    /// One for each level of the shallow exact search, and the first for any other use.
+    pub broods: Vec<Brood<K::Bits>>,
     pub care: Care,
     /// Only while other threads are at the same question.
     pub crew: Option<&'a Crew>,
@@ -84,6 +87,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             proofs,
             guesses,
             cache,
+            broods: vec![Brood::new(); DEEP_EMPTIES as usize],
             care: Care::BOLD,
             crew: None,
             path: Vec::new(),
@@ -142,6 +146,14 @@ impl<'a, K: Kernel> Worker<'a, K> {
         node.value
     }
 
+    #[cold]
+    fn value_after_pass(&self, position: Position<K::Bits>) -> i32 {
+        match Child::new(position.passed(), self.shape.all) {
+            mut passed if passed.moves.any() => -self.value(&mut passed),
+            _ => DISC * position.final_score(self.shape.squares),
+        }
+    }
+
     #[inline(always)]
     fn score(
         &self,
@@ -151,8 +163,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
     ) -> i32 {
         let Shape { all, squares, .. } = self.shape;
         let replies = self.kernel.moves(position.passed(), all);
-        if !(moves | replies).any() {
-            return DISC * position.final_score(squares);
+        if !moves.any() {
+            return self.value_after_pass(position);
         }
         let score = match self.network().zip(digits) {
             Some((network, digits)) => {

@@ -7,6 +7,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fastrand::Rng;
+use fearless_simd::Simd;
 use mossa_core::Result;
 use mossa_core::memory::{Buffer, prefetch};
 
@@ -104,8 +105,8 @@ impl Model {
     }
 
     #[inline(always)]
-    fn input<K: Kernel>(&self, kernel: K, Sample { position, label }: Sample) -> Input {
-        let (all, digits) = (self.size.all(), self.patterns.digits(kernel.simd(), position));
+    fn input(&self, simd: impl Simd, Sample { position, label }: Sample) -> Input {
+        let (all, digits) = (self.size.all(), self.patterns.digits(simd, position));
         let (mover, opponent) = (position.moves(all), position.passed().moves(all));
         let empty = position.empty(all);
         let within = self.patterns.rows(digits, empty, Position { mover, opponent });
@@ -122,34 +123,25 @@ impl Model {
         Input { rows, empties: empty.count_ones() as usize, target }
     }
 
-    /// Takes one step for each sample. Returns the sum of the errors before each, in discs.
-    pub fn learn(&mut self, samples: &[Sample], rate: f32) -> f64 {
-        with_kernel!(self.size, Instructions::best(), kernel => self.learn_with(kernel, samples, rate))
-    }
-
-    fn learn_with<K: Kernel>(&mut self, kernel: K, samples: &[Sample], rate: f32) -> f64 {
-        kernel.run(
+    /// Takes one step down the gradient for each sample.
+    pub fn learn(&mut self, samples: &[Sample], rate: f32) {
+        with_kernel!(self.size, Instructions::best(), kernel => kernel.run(
             #[inline(always)]
-            move || {
+            || {
                 // Each sample's rows are on their way from memory while the last one is learned.
-                let (mut waiting, mut errors) = (None, 0.0);
-                for index in 0..=samples.len() {
-                    let next = if index < samples.len() {
-                        Some(self.input(kernel, samples[index]))
-                    } else {
-                        None
-                    };
-                    if let Some(input) = std::mem::replace(&mut waiting, next) {
-                        errors += f64::from(self.step(&input, rate).abs());
+                let mut waiting = None;
+                for &sample in samples {
+                    if let Some(input) = waiting.replace(self.input(kernel.simd(), sample)) {
+                        self.step(&input, rate);
                     }
                 }
-                errors * f64::from(OUTPUT_DISCS)
-            },
-        )
+                waiting.inspect(|input| self.step(input, rate));
+            }
+        ))
     }
 
     #[inline(always)]
-    fn step(&mut self, input: &Input, rate: f32) -> f32 {
+    fn step(&mut self, input: &Input, rate: f32) {
         let (rows, heads) = self.parts();
         let head = &mut heads[input.empties];
         let (mut views, mut sum) = ([head.bias; VIEWS], [0.0; WIDTH]);
@@ -191,7 +183,6 @@ impl Model {
                 }
             }
         }
-        error
     }
 
     /// Moves a `share` of the way to `other`.
