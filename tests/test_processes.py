@@ -18,6 +18,7 @@ FIFTEEN = tiles.Puzzle(4, 4)
 ENDLESS = "tiles.solve_many([tiles.Puzzle(5).random(seed=1)] * 9, 'manhattan', executor=executor"
 EASY = {
     tiles: [FIFTEEN.scramble(30, seed) for seed in range(40)],
+    sokoban: list(examples.levels().values())[:3] * 13,
     othello: [othello.Board(4), othello.Board(4).play("a2")] * 20,
 }
 

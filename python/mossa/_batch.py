@@ -39,10 +39,14 @@ def run_batch(
     results: list[Output] = []
 
     def deliver(ready: list[Output]) -> None:
+        nonlocal on_result
         results.extend(ready)
-        if on_result:
+        # If it raises, it stays unset: later results would reach it with a gap before them.
+        receiver, on_result = on_result, None
+        if receiver:
             for result in ready:
-                on_result(result)
+                receiver(result)
+        on_result = receiver
 
     with call:
         if inputs and executor is None:
