@@ -62,6 +62,12 @@ pub trait Lanes:
     fn south(self) -> Self {
         self << Self::Set::STRIDE
     }
+
+    /// The squares that share a side with one of these.
+    #[inline(always)]
+    fn beside(self) -> Self {
+        self.east() | self.west() | self.north() | self.south()
+    }
 }
 
 macro_rules! one_lane {

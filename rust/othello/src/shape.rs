@@ -26,8 +26,7 @@ impl<B: Bits> Shape<B> {
         let top = B::rectangle(size.width(), size.height() / 2);
         let quadrants = [top & left, top & !left, left & !top, all & !(top | left)];
         let corners = ends & sides;
-        let beside_corners =
-            all & (corners.east() | corners.west() | corners.north() | corners.south());
+        let beside_corners = all & corners.beside();
         Self {
             squares: size.squares() as i32,
             all,

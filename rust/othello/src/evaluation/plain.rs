@@ -1,7 +1,7 @@
 //! Estimates from features that every size of board has.
 //!
-//! The weights are rounded from a fit to exactly solved positions from the searches of 8×8 tournament games
-//! and random 6×6 openings.
+//! Their factors are rounded from fits to solved positions from the searches of 8×8 tournament
+//! games and random 6×6 openings.
 
 use crate::bits::Bits;
 use crate::lanes::Lanes;
@@ -18,8 +18,7 @@ fn around<L: Lanes>(squares: L) -> L {
 /// Those of `discs` that lie on an edge, next to a corner of their own colour.
 #[inline(always)]
 fn anchored<L: Lanes>(shape: &Shape<L::Set>, discs: L) -> L {
-    let corners = discs.within(shape.corners);
-    discs & (corners.east() | corners.west() | corners.north() | corners.south())
+    discs & discs.within(shape.corners).beside()
 }
 
 /// The mover's score, give or take a constant that depends on whose turn comes last.

@@ -36,16 +36,16 @@ impl<K: Kernel> Root<'_, K> {
         if limit < empties {
             return midgame(if goal == Goal::Solve { 0 } else { limit }).collect();
         }
-        // The deepest midgame search, and the fewest empty squares for an endgame search at each
-        // level of care. One that only prepares the exact search must pay for itself.
-        let (deepest, care_from): (_, &[i32]) = match goal {
-            Goal::Solve if selective => (empties - 12, &[16, 23, 26, 30]),
+        // The deepest midgame search, and each level of care with the fewest empty squares that are
+        // worth an endgame search at it. One that only prepares the exact search must pay for itself.
+        let (deepest, cares): (_, &[(u8, i32)]) = match goal {
+            Goal::Solve if selective => (empties - 13, &[(0, 16), (2, 19), (3, 22)]),
             Goal::Solve => (((empties - 10) * 2 / 3).min(8), &[]),
-            _ if selective => (empties - 9, &[16, 18, 19, 21]),
+            _ if selective => (empties - 9, &[(0, 16), (1, 18), (2, 19), (3, 21)]),
             _ => (empties - 8, &[]),
         };
-        let cares = (0..).zip(care_from).filter(|&(_, &from)| empties >= from);
-        let endgame = cares.map(|(level, _)| Care(level)).chain([Care::FULL]);
+        let cares = cares.iter().filter(|&&(_, from)| empties >= from);
+        let endgame = cares.map(|&(level, _)| Care(level)).chain([Care::FULL]);
         midgame(deepest).chain(endgame.map(|care| Stage { depth: empties, care })).collect()
     }
 

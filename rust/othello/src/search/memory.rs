@@ -62,8 +62,10 @@ impl Storage {
         // its alignment, and the borrow is exclusive. The safe way, to collect atomics, would touch
         // every page first: from 0.04 to 2 s for a gibibyte.
         let (_, words, _) = unsafe { self.words().align_to_mut::<AtomicU64>() };
-        // Buckets start on cache lines.
-        words.get(words.as_ptr().align_offset(64)..).unwrap_or(&[])
+        // Buckets start on cache lines. How many there are must not depend on the address, or a
+        // search would not repeat.
+        let start = words.as_ptr().align_offset(64);
+        words.get(start..start + words.len().saturating_sub(7)).unwrap_or(&[])
     }
 }
 
