@@ -31,7 +31,8 @@ def signature(function: Any) -> str:
     except ValueError:
         return ""
     bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
-    return str(inspect.Signature(bare))
+    is_private = any(each.name.startswith("_") for each in bare)
+    return "" if is_private else str(inspect.Signature(bare))
 
 
 def field_docs(cls: type) -> dict[str, str]:
@@ -47,7 +48,7 @@ def field_docs(cls: type) -> dict[str, str]:
 def field_names(cls: type) -> list[str]:
     if dataclasses.is_dataclass(cls):
         return [field.name for field in dataclasses.fields(cls)]
-    return list(getattr(cls, "__members__", getattr(cls, "_fields", ())))
+    return list(getattr(cls, "__members__", inspect.get_annotations(cls)))
 
 
 def members(cls: type, public: list[object]) -> Iterator[tuple[str, str | None]]:
@@ -86,7 +87,7 @@ def is_made_by_users(cls: type) -> bool:
     if dataclasses.is_dataclass(cls):
         # A generated constructor is for mossa's own results.
         return not cls.__dataclass_params__.init or "__init__" not in vars(cls)
-    return not field_names(cls) and bool({"__new__", "__init__"} & set(vars(cls)))
+    return not issubclass(cls, tuple) and bool({"__new__", "__init__"} & set(vars(cls)))
 
 
 def section(module: ModuleType) -> Iterator[str]:
