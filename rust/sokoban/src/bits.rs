@@ -86,11 +86,15 @@ impl<const N: usize> Bits<N> {
         let (words, bits) = (if N > NARROW_WORDS { distance / 64 } else { 0 }, distance % 64);
         let word = |index: usize| u128::from(self.0.get(index).copied().unwrap_or(0));
         let pair = |low: usize| word(low.wrapping_add(1)) << 64 | word(low);
-        if offset > 0 {
-            Self(from_fn(|index| (pair(index.wrapping_sub(words + 1)) << bits >> 64) as u64))
-        } else {
-            Self(from_fn(|index| (pair(index + words) >> bits) as u64))
+        // A plain loop, since `from_fn` is not inlined for larger sets.
+        let mut shifted = Self::EMPTY;
+        for (index, word) in shifted.0.iter_mut().enumerate() {
+            *word = match offset > 0 {
+                true => (pair(index.wrapping_sub(words + 1)) << bits >> 64) as u64,
+                false => (pair(index + words) >> bits) as u64,
+            };
         }
+        shifted
     }
 
     /// Spreads each square to the right through `open`, which holds them all, as a carry runs

@@ -1,4 +1,4 @@
-//! Sokoban: the rules, and searches that prove the fewest pushes or moves.
+//! Sokoban: the rules, a search for any solution, and searches that prove the shortest.
 
 mod bits;
 mod board;

@@ -23,6 +23,8 @@ use crate::techniques::{Technique, Techniques};
 /// What a search takes without asking the system, which costs more than an easy level.
 const SMALL_MEMORY: u64 = 16 << 20;
 pub const DEFAULT_MEMORY: u64 = 2_000_000_000;
+/// On larger boards each move of a campaign costs too much.
+const CAMPAIGN_WORDS: usize = 48;
 const MOST_THREADS: usize = 16;
 const FIRST_SLICE: u64 = 20_000;
 /// Levels with fewer placements of their boxes get a bidirectional search too.
@@ -182,10 +184,10 @@ fn prepare_and_race<const N: usize>(
     }
     // On a huge board IDA* is often the quicker, and only it can keep to a depth.
     let wants_any = objective == Objective::Any && job.limit.depth.is_none();
-    if algorithm == Algorithm::Auto && wants_any && N <= NARROW_WORDS {
+    if const { N <= NARROW_WORDS } && algorithm == Algorithm::Auto && wants_any {
         let memory = all_memory().saturating_sub(fixed);
         if Survey::suits(&problem, memory) {
-            job.begin("searching", None);
+            drop(bidirectional);
             return Ok(race_campaigns(&problem, memory, job, work));
         }
     }
@@ -218,14 +220,19 @@ fn prepare_and_race<const N: usize>(
     let copies = 1 + memory / 8 / (patterns.bytes() + 1);
     let mut lanes = lanes(&problem, &patterns, options, job.threads().min(copies));
     lanes.extend(bidirectional);
-    // So that a search that meets its limit has a good solution to show.
-    let survey = (algorithm == Algorithm::Auto && Survey::suits(&problem, memory / 4))
-        .then(|| Survey::new(&problem));
-    let commons = survey.as_ref().map(|survey| Commons::new(survey, memory / 16, 1));
-    let campaign = commons.as_ref().map(|commons| Campaign::new(commons, Program::SPRINTS, 0));
-    let pace = if wants_any { 10 * FIRST_SLICE } else { FIRST_SLICE };
-    let lanes = campaign.map(|campaign| Lane::new(campaign, pace, 2)).into_iter().chain(lanes);
-    Ok(race(lanes.collect(), memory - memory / 16, board, job, work))
+    if const { N <= CAMPAIGN_WORDS }
+        && algorithm == Algorithm::Auto
+        && Survey::suits(&problem, memory / 4)
+    {
+        // So that a search that meets its limit has a good solution to show.
+        let survey = Survey::new(&problem);
+        let commons = Commons::new(&survey, memory / 16, 1);
+        let pace = if wants_any { 10 * FIRST_SLICE } else { FIRST_SLICE };
+        let campaign = Lane::new(Campaign::new(&commons, Program::SPRINTS, 0), pace, 2);
+        let lanes = std::iter::once(campaign).chain(lanes).collect();
+        return Ok(race(lanes, memory - memory / 16, board, job, work));
+    }
+    Ok(race(lanes, memory, board, job, work))
 }
 
 /// The search for any solution.
@@ -235,6 +242,7 @@ fn race_campaigns<const N: usize>(
     job: &Job,
     work: &mut Work,
 ) -> Tally {
+    job.begin("searching", None);
     let (survey, threads) = (Survey::new(problem), job.threads().min(MOST_THREADS));
     let commons = Commons::new(&survey, memory / 2, threads);
     let campaign = |program, seed| Campaign::new(&commons, program, seed);
@@ -269,6 +277,10 @@ fn lanes<'a, const N: usize>(
         lanes.push(Lane::new(schedule(proving, 0), FIRST_SLICE, 8));
         let helpers = (1..threads.min(MOST_THREADS) as u64).filter(|_| guesses);
         lanes.extend(helpers.map(|seed| Lane::new(schedule(0, seed), FIRST_SLICE, 2)));
+    }
+    if algorithm == Algorithm::Auto && objective.counts_moves() && guesses && N > CAMPAIGN_WORDS {
+        // In place of a campaign.
+        lanes.push(Lane::new(schedule(0, 0), FIRST_SLICE, 2));
     }
     if algorithm == Algorithm::IdaStar
         || (algorithm == Algorithm::Auto && !objective.counts_moves())

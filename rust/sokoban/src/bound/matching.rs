@@ -190,7 +190,7 @@ impl Vacancies {
         spread.resize(goals, Self::FAR as i16);
         spread[freed] = 0;
         // Bellman and Ford's method: few sweeps are needed, and none has to pick a least goal.
-        while extras != spread {
+        while extras.iter().zip(&*spread).fold(false, |any, (new, old)| any | (new != old)) {
             for (goal, swaps) in swaps.chunks_exact(goals).enumerate() {
                 let base = extras[goal];
                 if std::mem::replace(&mut spread[goal], base) != base {

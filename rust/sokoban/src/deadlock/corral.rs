@@ -34,7 +34,7 @@ pub fn pi_corral<const N: usize>(
                 return best;
             }
             // The squares that keep some push from being both inwards and possible now.
-            let (mut obstacles, mut pushes) = (Bits::EMPTY, 0);
+            let (mut obstacles, mut all_landings) = (Bits::EMPTY, [Bits::EMPTY; 4]);
             let outside = board.floor - inside - fence;
             for direction in Direction::ALL {
                 let movers = fence & viable[direction as usize] & board.shift(&outside, direction);
@@ -44,11 +44,11 @@ pub fn pi_corral<const N: usize>(
                 let served =
                     board.shift(&board.shift(&(stands & position.reach), direction), direction);
                 obstacles |= (stands - position.reach) | (served - inside);
-                pushes += landings.len();
+                all_landings[direction as usize] = landings;
             }
-            if obstacles.is_empty() {
-                let unfinished = !fence.within(&board.goals) || inside.meets(must_fill);
-                if unfinished && pushes < fewest {
+            if obstacles.is_empty() && (!fence.within(&board.goals) || inside.meets(must_fill)) {
+                let pushes = all_landings.iter().map(Bits::len).sum();
+                if pushes < fewest {
                     (best, fewest) = (Some(fence), pushes);
                 }
             }

@@ -305,9 +305,8 @@ impl<'a, const N: usize> Prover<'a, N> {
             if seen.len() > effort {
                 return Ok(Verdict::Unknown);
             }
-            let urgent = course.urgent(&position, &Bits::EMPTY);
             for way in Direction::ALL {
-                for from in course.movers(&position, way) & urgent {
+                for from in course.movers(&position, way) {
                     work.generate_many(NODES)?;
                     let to = course.board.next(from, way);
                     if course.freezes(&boxes.moved(from, to), to) {

@@ -81,12 +81,6 @@ impl<'a, const N: usize> Course<'a, N> {
         self.board.after(position, from, to, player)
     }
 
-    /// The boxes whose moves need trying: those of a PI-corral, or else all.
-    pub fn urgent(&self, position: &Position<N>, must_fill: &Bits<N>) -> Bits<N> {
-        let corral = (!self.pulls).then(|| self.problem.corral(position, must_fill));
-        corral.flatten().unwrap_or(position.boxes)
-    }
-
     /// Whether the box that has just come to `square` is frozen where it cannot stay.
     #[inline]
     pub fn freezes(&self, boxes: &Bits<N>, square: Square) -> bool {

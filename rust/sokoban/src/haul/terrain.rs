@@ -158,12 +158,14 @@ impl<'a, const N: usize> Terrain<'a, N> {
     pub fn lift(&mut self, square: Square) -> bool {
         self.toggle(square);
         if RINGS[usize::from(self.rings[usize::from(square)])].gaps > 1 {
-            let (lifted, count) = (self.pieces[usize::from(square)], self.islands[0].len() as u16);
-            let islands = &mut self.islands[1];
+            let [standing, islands] = &mut self.islands;
+            let lifted = self.pieces[usize::from(square)];
+            let broken = standing[usize::from(lifted)];
+            let alone = |(piece, &island)| if island == broken { piece } else { island };
             islands.clear();
-            islands.extend(0..count);
+            islands.extend((0..standing.len() as u16).zip(&*standing).map(alone));
             for &(one, other) in &self.contacts {
-                if one != lifted && other != lifted {
+                if standing[usize::from(one)] == broken && one != lifted && other != lifted {
                     unite(islands, one, other);
                 }
             }
@@ -225,14 +227,18 @@ impl<'a, const N: usize> Terrain<'a, N> {
 /// Joins two islands under their lowest piece, and says whether they were apart.
 #[inline]
 fn unite(islands: &mut [u16], one: u16, other: u16) -> bool {
-    let [one, other] = [one, other].map(|mut piece| {
+    let root = |mut piece: u16| {
+        piece = islands[usize::from(piece)];
         while islands[usize::from(piece)] != piece {
             piece = islands[usize::from(piece)];
         }
         piece
-    });
-    islands[usize::from(one.max(other))] = one.min(other);
-    one != other
+    };
+    let (first, second) = (root(one), root(other));
+    for piece in [one, other, first.max(second)] {
+        islands[usize::from(piece)] = first.min(second);
+    }
+    first != second
 }
 
 fn flatten(islands: &mut [u16]) {

@@ -22,12 +22,14 @@ use crate::search::work::{Halt, Work};
 
 /// A search that fills its memory with fewer positions is not worth repeating.
 const FEWEST_POSITIONS: u32 = 100;
+/// Added to the size of each level, so that no round is over before it has begun.
+const SMALL_SIZE: u64 = 5000;
 /// Where a short solution is wanted, a campaign ends after so many in a row that are no shorter.
 const PATIENCE: u32 = 4;
 
 /// What a scout does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Strategy {
+enum Strategy {
     /// It pulls to find a packing plan.
     Plan,
     /// It spreads the boxes out.
@@ -38,10 +40,11 @@ pub(super) enum Strategy {
 
 #[derive(Clone, Copy)]
 pub struct Program {
-    pub(super) strategies: &'static [Strategy],
-    pub(super) first_nodes: u64,
+    strategies: &'static [Strategy],
+    /// The nodes of the first round, for each unit of a level's size.
+    first_nodes: u64,
     /// In percent, from each round to the next.
-    pub(super) growth: u64,
+    growth: u64,
 }
 
 impl Program {
@@ -57,13 +60,13 @@ impl Program {
             Strategy::Loosen { pulls: true },
             Strategy::Rush { pulls: false },
         ],
-        first_nodes: 200_000,
+        first_nodes: 8,
         growth: 7,
     };
     /// Small crowded levels, and proofs that there is no solution, need long searches.
     pub const MARATHONS: Self = Self {
         strategies: &[Strategy::Rush { pulls: true }, Strategy::Rush { pulls: false }],
-        first_nodes: 4_000_000,
+        first_nodes: 160,
         growth: 200,
     };
 }
@@ -84,14 +87,18 @@ pub struct Campaign<'a, 'b, const N: usize> {
     program: Program,
     dice: Dice,
     round: usize,
-    round_nodes: u64,
+    pub(super) round_nodes: u64,
     leg: Option<Leg<'a, N>>,
     patience: u32,
 }
 
 impl<'a, 'b, const N: usize> Campaign<'a, 'b, N> {
     pub fn new(commons: &'b Commons<'a, N>, program: Program, seed: u64) -> Self {
-        let (dice, round, round_nodes) = (Dice::new(seed), seed as usize, program.first_nodes);
+        // A line has a move or so for each box, and each of those chooses among boxes and squares.
+        let course = &commons.survey.courses[0];
+        let size = (course.targets.len().pow(2) * course.live.len()) as u64;
+        let (dice, round) = (Dice::new(seed), seed as usize);
+        let round_nodes = program.first_nodes * (size + SMALL_SIZE);
         Self { commons, program, dice, round, round_nodes, leg: None, patience: PATIENCE }
     }
 
@@ -119,10 +126,9 @@ impl<'a, 'b, const N: usize> Campaign<'a, 'b, N> {
         };
         let (nodes_left, legs_left) = (self.round_nodes / 100 * percent, dice.pick([1, 1, 2, 3]));
         let leg_nodes = (self.round_nodes - nodes_left) / legs_left;
-        let (tree, unpacks) = (
-            Tree::new(course, guide, &survey.perimeters[usize::from(!course.pulls)], dice),
-            strategy == Strategy::Plan,
-        );
+        let perimeter = &survey.perimeters[usize::from(!course.pulls)];
+        let (tree, unpacks) =
+            (Tree::new(course, guide, perimeter, dice), strategy == Strategy::Plan);
         Ok(Leg { tree, unpacks, nodes_left, legs_left, leg_nodes })
     }
 
@@ -160,6 +166,7 @@ impl<'a, 'b, const N: usize> Campaign<'a, 'b, N> {
             leg.nodes_left = leg.nodes_left.saturating_sub(work.tally.generated - before);
             match end {
                 Ok(End::Solved(pushes)) => {
+                    drop(leg);
                     self.offer(&pushes, work);
                     (self.round, self.dice.is_loaded) = (self.round + 1, false);
                 }

@@ -89,11 +89,11 @@ fn every_strategy_gives_the_verdict_of_a_full_search() {
         let is_solvable = solvable.iter().any(|position| name(position) == name(&board.start));
         verdicts[usize::from(is_solvable)] += 1;
         // Rounds so short that they need their later legs, and rounds that need none.
-        for (first_nodes, seed) in [(100, seed), (100, seed + 1), (100_000, seed)] {
+        for (nodes, seed) in [(100, seed), (100, seed + 1), (100_000, seed)] {
             let (survey, findings) = (Survey::new(problem), Findings::new(Objective::Any, None));
             let commons = Commons::new(&survey, MEMORY, 1);
-            let mut campaign =
-                Campaign::new(&commons, Program { first_nodes, ..Program::SPRINTS }, seed);
+            let mut campaign = Campaign::new(&commons, Program::SPRINTS, seed);
+            campaign.round_nodes = nodes;
             let mut work = account(board, job, &findings);
             work.memory = MEMORY;
             while work.capped(500, |work| campaign.advance(work)) == Halt::Paused {}

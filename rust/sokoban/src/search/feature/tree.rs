@@ -311,10 +311,12 @@ impl<'a, const N: usize> Tree<'a, N> {
         let (live, shape) =
             (prover.live(position.boxes, work)?, hauler.terrain.set(position.boxes));
         let mut movers = course.all_movers(position);
-        if shape.regions > 1 {
-            let urgent = course.urgent(position, &course.targets);
-            work.cut(Technique::Corrals, usize::from(!movers.within(&urgent)));
-            movers &= urgent;
+        if shape.regions > 1
+            && !course.pulls
+            && let Some(fence) = course.problem.corral(position, &course.targets)
+        {
+            work.cut(Technique::Corrals, usize::from(!movers.within(&fence)));
+            movers &= fence;
         }
         children.clear();
         for from in movers {
