@@ -70,6 +70,7 @@ def boxoban(options):
     print(f"{sum(result.stats.generated for result in results):,} nodes")
     works = {
         "solve_many": lambda: sokoban.solve_many(levels, "pushes", threads=1),
+        "solve_many, any solution": lambda: sokoban.solve_many(levels, threads=1),
         "read and solve_many": lambda: sokoban.solve_many(sokoban.read(path), "pushes", threads=1),
         "command line": lambda: mossa("solve", path, "--optimize=pushes", "--threads=1"),
     }
@@ -84,11 +85,11 @@ def boxoban(options):
         print(f"{name}: {seconds:.3f} s" + (f", {peer / seconds:.1f}×" if peer else ""))
 
 
-def count(options, name, seconds, optimize, algorithm="auto"):
+def count(options, name, seconds):
     solved, spent, nodes, pairs = 0, 0, 0, load(options, name)
     limit = Limit(seconds=options.seconds or seconds)
     for level, row in pairs:
-        result = sokoban.solve(level, optimize, algorithm=algorithm, limit=limit, threads=1)
+        result = sokoban.solve(level, "pushes", limit=limit, threads=1)
         check(result, row)
         stats, status = result.stats, result.status.value
         facts = (level.number, status, result.lower_bound, result.pushes, stats.generated)
@@ -100,7 +101,7 @@ def count(options, name, seconds, optimize, algorithm="auto"):
 
 
 def microban(options):
-    levels, seconds = count(options, "microban-1.xsb", 10, "pushes")
+    levels, seconds = count(options, "microban-1.xsb", 10)
     if options.peer:
         times = []
         with tempfile.TemporaryDirectory() as folder:
@@ -113,11 +114,21 @@ def microban(options):
 
 
 def xsokoban_optimal(options):
-    count(options, "xsokoban-90.xsb", 60, "pushes")
+    count(options, "xsokoban-90.xsb", 60)
 
 
-def xsokoban_any(options):
-    count(options, "xsokoban-90.xsb", 60, None, "ida*")
+def xsokoban_improve(options):
+    """Pushes as `solve` leaves them, and after `improve`."""
+    limit, totals, began = Limit(seconds=options.seconds or 10), [0, 0, 0], time.process_time()
+    for level, row in load(options, "xsokoban-90.xsb"):
+        first = sokoban.solve(level, threads=1)
+        better = sokoban.improve(level, first, "pushes", limit=limit, threads=1)
+        check(better, row)
+        facts = (first.pushes, better.pushes, better.optimal)
+        print(level.number, *facts, sep="\t", flush=True)
+        totals = [total + fact for total, fact in zip(totals, facts, strict=True)]
+    print("{:,} pushes, then {:,}; {} proved optimal".format(*totals))
+    print(f"{time.process_time() - began:.0f} s of CPU time")
 
 
 def ablation(options):
@@ -173,7 +184,7 @@ def features(options):
 
 
 if __name__ == "__main__":
-    jobs = (boxoban, microban, xsokoban_optimal, xsokoban_any, ablation, features)
+    jobs = (boxoban, microban, xsokoban_optimal, xsokoban_improve, ablation, features)
     jobs = {job.__name__: job for job in jobs}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
