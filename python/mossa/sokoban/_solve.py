@@ -10,7 +10,7 @@ from mossa._call import Call
 from mossa._core import sokoban as core
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
-from mossa._result import Stats, Status
+from mossa._result import Record, Stats, Status, maker, new_stats
 from mossa._show import Drawn
 from mossa.sokoban._level import Level, board_of, count_pushes
 from mossa.sokoban._techniques import NAMES, Cuts, Techniques
@@ -31,7 +31,7 @@ _STATUSES = {status.value: status for status in Status}
 
 
 @dataclass(frozen=True, slots=True)
-class Result(Drawn):
+class Result(Drawn, Record):
     """What a search found, and what it proved."""
 
     status: Status
@@ -58,6 +58,7 @@ class Result(Drawn):
         return {name: getattr(self, name) for name in (*names, "stats")}
 
 
+_new_result = maker(Result)
 # Easy levels have the same few counts, and building them is much of such a solve.
 _cuts = lru_cache(maxsize=4096)(Cuts)
 
@@ -66,7 +67,7 @@ def result_of(level: Level, record: "core._Record") -> Result:
     status, solution, optimal, lower_bound, stats, cuts = record
     moves, pushes = (None, None) if solution is None else (len(solution), count_pushes(solution))
     found = _STATUSES[status], solution, moves, pushes, optimal, lower_bound
-    return Result(*found, Stats(*stats), _cuts(*cuts), level)
+    return _new_result(*found, new_stats(*stats), _cuts(*cuts), level)
 
 
 def objective_of(optimize: object) -> int:
