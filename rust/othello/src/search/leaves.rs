@@ -94,11 +94,17 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn play_before(&mut self, position: Position<K::Bits>, square: u32, last: u32) -> i32 {
         let flips = self.kernel.flips(position, square);
+        // On a wide board, flips cost more than a branch.
+        let wide = K::Bits::WORDS > 1;
+        if wide && !flips.any() {
+            return NO_MOVE;
+        }
         let child = position.after(Bits::bit(square), flips);
         self.unmetered += u64::from(flips.any());
         // The score if the other side gets the last square and nothing flips.
         let score = 2 * child.opponent.count() - self.shape.squares;
-        let (lost, won) = (child.mover.last_flips(last), child.opponent.last_flips(last));
+        let lost = child.mover.last_flips(last);
+        let won = if wide && lost > 0 { 0 } else { child.opponent.last_flips(last) };
         let passed = select((won > 0) | (score >= 0), score + 2 + 2 * won, score);
         select(flips.any(), select(lost > 0, score - 2 * lost, passed), NO_MOVE)
     }

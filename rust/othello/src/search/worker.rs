@@ -40,6 +40,8 @@ pub struct Shared<'a, K: Kernel> {
     pub guesses: Guesses<'a>,
 }
 
+/// Workers lie side by side, and must share no cache line.
+#[repr(align(128))]
 pub struct Worker<'a, K: Kernel> {
     pub kernel: K,
     pub shape: Shape<K::Bits>,
