@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from mossa import Limit
+from mossa._result import Stats
 from mossa._text import printable, read_bytes
 
 UNSOLVED = 1
@@ -77,6 +78,10 @@ def read_input(argument: str) -> bytes | None:
     if argument == "-":
         return read_bytes(sys.stdin.fileno())
     return read_bytes(argument) if os.path.exists(argument) else None
+
+
+def describe_work(stats: Stats) -> str:
+    return f"{stats.generated:,} nodes, {stats.seconds:.3f} s"
 
 
 def say(text: str) -> None:

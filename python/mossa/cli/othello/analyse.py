@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 from mossa import othello
-from mossa.cli.common import Draw, json_option, say, say_json, svg_option, work_options
+from mossa.cli.common import (
+    Draw,
+    describe_work,
+    json_option,
+    say,
+    say_json,
+    svg_option,
+    work_options,
+)
 from mossa.cli.othello.common import (
     Inputs,
     PositionCommand,
@@ -65,7 +73,7 @@ def _describe(result: Result) -> str:
     return (
         f"{result.board.turn.title()} to move: {signed(estimate(result))}, {trust}  "
         f"{' '.join(result.line) or 'game over'}  "
-        f"({result.stats.generated:,} nodes, {result.stats.seconds:.3f} s){''.join(moves)}"
+        f"({describe_work(result.stats)}){''.join(moves)}"
     )
 
 

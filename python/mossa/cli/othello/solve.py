@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 from mossa import Status, othello
-from mossa.cli.common import Draw, json_option, say, say_json, svg_option, work_options
+from mossa.cli.common import (
+    Draw,
+    describe_work,
+    json_option,
+    say,
+    say_json,
+    svg_option,
+    work_options,
+)
 from mossa.cli.othello.common import Inputs, PositionCommand, fields, start_options
 from mossa.othello import MoveScore, Result
 
@@ -68,7 +76,7 @@ def _describe(result: Result, wld: bool) -> str:
     else:
         parts.append("exact")
     line = " ".join(result.line) or ("game over" if result.board.over else "no move yet")
-    stats = f"({result.stats.generated:,} nodes, {result.stats.seconds:.3f} s)"
+    stats = f"({describe_work(result.stats)})"
     moves = [f"\n  {scored.move:<4} {_score(scored, wld)}" for scored in result.moves]
     return f"{', '.join(parts)}  {line}  {stats}{''.join(moves)}"
 

@@ -12,6 +12,7 @@ from mossa.cli.common import (
     BAD_INPUT,
     UNSOLVED,
     Draw,
+    describe_work,
     json_option,
     say,
     say_json,
@@ -52,7 +53,7 @@ def _report(
     if result.lower_bound is not None:
         unit = (optimize or "pushes").partition(",")[0]
         words.append("optimal" if result.optimal else f"at least {result.lower_bound} {unit}")
-    words.append(f"{result.stats.generated:,} nodes, {result.stats.seconds:.3f} s")
+    words.append(describe_work(result.stats))
     if before:
         fields["before"] = {"moves": before.moves, "pushes": before.pushes}
     text = ", ".join(words) + (f"\n{result.solution}" if result.solution else "")

@@ -63,17 +63,6 @@ impl Engine {
         with_kernel!(size, self.instructions, kernel => self.search_with(kernel, board, question, goal, weights, job, report))
     }
 
-    pub(super) fn evaluate(&self, board: &Board, weights: &[&Weights]) -> f64 {
-        let (size, job) = (board.size(), Job::new(Limit::default(), 1));
-        with_kernel!(size, self.instructions, kernel => {
-            let (proofs, guesses) = (Proofs::new(&[]), Guesses::new(&[], 0));
-            let (shape, weights) = (Shape::new(size), for_size(weights, size));
-            let shared = Shared { kernel, shape, weights, proofs, guesses };
-            let worker = Worker::new(shared, Cache::new(&mut []), &job);
-            f64::from(worker.value(&mut Child::new(board.position(), shape.all))) / f64::from(DISC)
-        })
-    }
-
     #[expect(clippy::too_many_arguments)]
     fn search_with<K: Kernel>(
         &mut self,
@@ -104,6 +93,18 @@ impl Engine {
         let node = root.open(board.position());
         root.deepen(node, question, goal, report)
     }
+}
+
+/// The evaluation of a position with no search, in discs.
+pub fn evaluate(board: &Board, weights: &[&Weights]) -> f64 {
+    let (size, job) = (board.size(), Job::new(Limit::default(), 1));
+    with_kernel!(size, Instructions::best(), kernel => {
+        let (proofs, guesses) = (Proofs::new(&[]), Guesses::new(&[], 0));
+        let (shape, weights) = (Shape::new(size), for_size(weights, size));
+        let shared = Shared { kernel, shape, weights, proofs, guesses };
+        let worker = Worker::new(shared, Cache::new(&mut []), &job);
+        f64::from(worker.value(&mut Child::new(board.position(), shape.all))) / f64::from(DISC)
+    })
 }
 
 fn for_size<'a>(weights: &[&'a Weights], size: Size) -> Option<&'a Weights> {

@@ -23,7 +23,7 @@ mod worker;
 
 use mossa_core::{Job, Limit, Result, Status};
 
-pub use self::engine::{Engine, Report};
+pub use self::engine::{Engine, Report, evaluate};
 use self::memory::DEFAULT_BYTES;
 use crate::{Board, Instructions, Move, Weights};
 
@@ -142,9 +142,4 @@ pub fn solve_many(
         solve(&boards[index], question, weights, instructions, &part)
     };
     Ok(job.batch(boards.len(), solve, deliver)?)
-}
-
-/// The evaluation of a position with no search, in discs.
-pub fn evaluate(board: &Board, weights: &[&Weights]) -> f64 {
-    Engine::new(Instructions::best()).evaluate(board, weights)
 }
