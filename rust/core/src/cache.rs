@@ -78,15 +78,16 @@ impl Cache {
     /// `None` where the folder allows no lock. A lock only saves work: files are safe without it.
     fn lock(&self, table: &Path, job: &Job) -> Result<Option<Lock>> {
         let path = table.with_extension("lock");
-        let Ok(file) = fs::create_dir_all(&self.folder).and_then(|()| File::create(&path)) else {
-            return Ok(None);
-        };
-        while let Err(TryLockError::WouldBlock) = file.try_lock() {
+        // Each try opens the file afresh, since its holder removes it on letting go.
+        while let Ok(file) = fs::create_dir_all(&self.folder).and_then(|()| File::create(&path)) {
+            if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+                return Ok(Some(Lock { file, path }));
+            }
             job.begin("waiting for another process to build a table", None);
             job.check()?;
             std::thread::sleep(LOCK_POLL);
         }
-        Ok(Some(Lock { file, path }))
+        Ok(None)
     }
 
     /// Clears away what a killed writer of this table left.

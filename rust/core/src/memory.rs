@@ -13,7 +13,7 @@ const TRIVIAL_BYTES: u64 = 16 << 20;
 
 /// The bytes that this process can still take: the least that the machine, its cgroup and its
 /// address-space limit leave. `u64::MAX` where the system does not say.
-pub fn available() -> u64 {
+fn available() -> u64 {
     let (Ok(mut system), Ok(pid)) = (System::new(), sysinfo::get_current_pid()) else {
         return u64::MAX;
     };
@@ -73,7 +73,8 @@ impl Job {
     }
 }
 
-/// Asks for the cache line at `address`, so that a later read does not wait for it.
+/// Asks for the cache line at `address`, so that a later read does not wait for it. Its gain, and
+/// those of this crate's other unsafe code, are in docs/benchmarks-breadth.md.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]

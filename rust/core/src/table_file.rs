@@ -149,22 +149,35 @@ pub fn write(path: &Path, description: &str, payload: &[u8], job: &Job) -> Resul
     let checksum = checksum(&[&head[CHECKSUM.end..], payload], job)?;
     head[CHECKSUM].copy_from_slice(&checksum);
 
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let prefix = partial_prefix(path);
-    let mut builder = tempfile::Builder::new();
-    // `File::create_new` leaves permissions to the umask, as for any other file the user saves.
-    let mut file = builder
-        .prefix(&prefix)
-        .make_in(folder, |name| File::create_new(name))
-        .map_err(Error::io(path))?;
     // Writes that end on chunk boundaries of the file let the page cache use huge pages.
     let (first, rest) = payload.split_at(payload.len().min(CHUNK_BYTES - head.len() % CHUNK_BYTES));
     head.extend_from_slice(first);
-    for chunk in std::iter::once(&head[..]).chain(rest.chunks(CHUNK_BYTES)) {
-        job.check()?;
-        file.as_file_mut().write_all(chunk).map_err(Error::io(path))?;
+    let fill = |file: &mut File| {
+        std::iter::once(&head[..]).chain(rest.chunks(CHUNK_BYTES)).try_for_each(|chunk| {
+            job.check()?;
+            file.write_all(chunk).map_err(Error::io(path))
+        })
+    };
+
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device is written to, not replaced.
+        let mut stream = File::create(path).map_err(Error::io(path))?;
+        return fill(&mut stream).map(|()| stream);
     }
-    file.persist(path).map_err(|failure| Error::io(path)(failure.error))
+    // A link stays a link.
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    // `File::create_new` leaves permissions to the umask, as for any other file the user saves.
+    let mut draft = tempfile::Builder::new()
+        .prefix(&partial_prefix(&target))
+        .make_in(target.parent().unwrap_or(Path::new("")), |name| File::create_new(name))
+        .map_err(Error::io(path))?;
+    if let Some(old) = old {
+        // Not every file system has permissions.
+        let _ = draft.as_file().set_permissions(old.permissions());
+    }
+    fill(draft.as_file_mut())?;
+    draft.persist(target).map_err(|failure| Error::io(path)(failure.error))
 }
 
 /// How the names of unfinished copies of `path` begin.

@@ -1,19 +1,18 @@
 //! Threads that belong to one call. There is no pool, so nothing outlives a call or breaks in a fork.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::collections::VecDeque;
 use std::sync::{Mutex, mpsc};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 use crate::job::TICK;
-use crate::{Job, Limit, Stop};
+use crate::{Job, Stop};
 
 const STACK_BYTES: usize = 8 << 20;
 const SPIN: Duration = Duration::from_micros(500);
 
 /// Starts up to `count` threads, as many as the system allows, and says how many that was.
-fn spawn<'scope>(
+pub(crate) fn spawn<'scope>(
     scope: &'scope Scope<'scope, '_>,
     count: usize,
     work: impl Fn(usize) + Clone + Send + 'scope,
@@ -115,63 +114,5 @@ impl Job {
             Ok(())
         });
         verdicts.into_iter().collect()
-    }
-
-    /// Solves inputs `0..count` side by side. Each gets the job's whole limit, except for memory,
-    /// which is shared out. `deliver` gets the results on this thread, in order, as they come.
-    pub fn batch<T: Send>(
-        &self,
-        count: usize,
-        solve: impl Fn(usize, &Job) -> T + Sync,
-        mut deliver: impl FnMut(Vec<T>),
-    ) -> Result<(), Stop> {
-        if count == 1 {
-            let result = solve(0, self);
-            return self.check_interrupt().map(|()| deliver(vec![result]));
-        }
-        self.begin("solving", Some(count as u64));
-        let workers = self.threads().min(count).max(1);
-        let memory = Some(self.memory_allowed() / workers as u64).filter(|_| workers > 1);
-        let limit = Limit { memory: memory.or(self.limit.memory), ..self.limit };
-        let (next, finished) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
-        let work = || {
-            loop {
-                let index = next.fetch_add(1, Relaxed);
-                if index >= count {
-                    return;
-                }
-                let result = solve(index, &self.part(limit, self.threads() / workers));
-                // An interrupted search has no result worth keeping.
-                if self.check_interrupt().is_err() {
-                    return;
-                }
-                finished.lock().unwrap().insert(index, result);
-                self.advance(1);
-            }
-        };
-        thread::scope(|scope| {
-            let (alive, all_ended) = mpsc::channel::<()>();
-            let hold_until_done = move |_| {
-                let _alive = &alive;
-                work();
-            };
-            if spawn(scope, workers, hold_until_done) == 0 {
-                work();
-            }
-            let (mut delivered, mut running) = (0, true);
-            while running {
-                running = all_ended.recv_timeout(TICK / 2) == Err(mpsc::RecvTimeoutError::Timeout);
-                let mut finished = finished.lock().unwrap();
-                let ready: Vec<T> =
-                    (delivered..).map_while(|index| finished.remove(&index)).collect();
-                drop(finished);
-                delivered += ready.len();
-                if !ready.is_empty() {
-                    deliver(ready);
-                }
-                let _ = self.check_interrupt();
-            }
-        });
-        self.check_interrupt()
     }
 }

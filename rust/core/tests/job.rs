@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use mossa_core::{Error, Job, Limit, Stop, memory};
+use mossa_core::{Error, InOrder, Job, Limit, Stop, memory};
 
 fn until_stopped(job: &Job) -> Stop {
     let mut meter = job.meter(100);
@@ -34,6 +34,27 @@ fn a_batch_keeps_its_order_and_limits_each_input() {
     let solve = |index, part: &Job| (index, until_stopped(part), part.nodes());
     job.batch(200, solve, |ready| results.extend(ready)).unwrap();
     assert_eq!(results, (0..200).map(|index| (index, Stop::Limit, 50_000)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_batch_that_gives_up_can_be_taken_up_again() {
+    let (job, mut queue, mut results) = (Job::new(Limit::default(), 3), InOrder::default(), vec![]);
+    let tries = AtomicUsize::new(0);
+    for gives_up_from in [100, 500, 1000] {
+        let waiting: Vec<usize> = queue.missing(1000).collect();
+        let solve = |place: usize, _: &Job| {
+            tries.fetch_add(1, Relaxed);
+            Some(waiting[place])
+                .filter(|&index| index != gives_up_from && index < gives_up_from + 9)
+        };
+        job.as_completed(waiting.len(), solve, |ended| {
+            ended.for_each(|(place, result)| queue.insert(waiting[place], result));
+        })
+        .unwrap();
+        results.extend(queue.ready());
+        assert_eq!(results, (0..gives_up_from).collect::<Vec<_>>());
+    }
+    assert!(tries.into_inner() <= 1000 + 2 * 3);
 }
 
 #[test]

@@ -33,6 +33,21 @@ fn every_flipped_byte_and_every_cut_is_noticed() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn saving_through_a_link_keeps_the_link_and_the_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (path, link) = (folder.path().join("table"), folder.path().join("link"));
+    fs::write(&path, "old").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    symlink(&path, &link).unwrap();
+    table_file::write(&link, "what for", b"payload", &job()).unwrap();
+    assert_eq!(&*TableFile::read(&path, &job()).unwrap(), b"payload");
+    assert!(link.is_symlink());
+    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
 #[test]
 fn the_cache_builds_once_and_again_after_damage() {
     let folder = tempfile::tempdir().unwrap();
