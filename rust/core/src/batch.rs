@@ -17,6 +17,7 @@ impl Job {
     /// No more inputs are started once the job is interrupted, or `solve` has given up with `None`.
     pub fn as_completed<T: Send>(
         &self,
+        task: &str,
         count: usize,
         solve: impl Fn(usize, &Job) -> Option<T> + Sync,
         mut deliver: impl FnMut(Drain<(usize, T)>),
@@ -27,7 +28,7 @@ impl Job {
             deliver(ended.drain(..));
             return self.check_interrupt();
         }
-        self.begin("solving", Some(count as u64));
+        self.begin(task, Some(count as u64));
         let workers = self.threads().min(count).max(1);
         let share = (workers > 1).then(|| self.memory_allowed() / workers as u64);
         let limit = Limit { memory: share.or(self.limit.memory), ..self.limit };
@@ -78,7 +79,7 @@ impl Job {
         let solve =
             |index, part: &Job| Some(solve(index, part)).filter(|_| part.check_interrupt().is_ok());
         let mut queue = InOrder::default();
-        self.as_completed(count, solve, |ended| {
+        self.as_completed("solving", count, solve, |ended| {
             ended.for_each(|(index, result)| queue.insert(index, result));
             let ready: Vec<T> = queue.ready().collect();
             if !ready.is_empty() {

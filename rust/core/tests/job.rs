@@ -47,7 +47,7 @@ fn a_batch_that_gives_up_can_be_taken_up_again() {
             Some(waiting[place])
                 .filter(|&index| index != gives_up_from && index < gives_up_from + 9)
         };
-        job.as_completed(waiting.len(), solve, |ended| {
+        job.as_completed("solving", waiting.len(), solve, |ended| {
             ended.for_each(|(place, result)| queue.insert(waiting[place], result));
         })
         .unwrap();
