@@ -54,6 +54,21 @@ def test_convert(cli):
     assert cli("othello", "convert", "-", stdin=run.stdout).stdout == "f5d6\n"
 
 
+def test_convert_keeps_variations_and_says_what_it_cannot_keep(cli):
+    run = cli("othello", "convert", "-", stdin='[Black "A"]\n1. f5 {so} d6 (1... f6 e6)')
+    assert (run.returncode, run.stdout) == (0, "f5d6\nf5f6e6\n")
+    assert "txt has no place for the players, comments;" in run.stderr
+
+
+def test_play_keeps_the_record_through_an_undo(cli, tmp_path):
+    game = "(;GM[2]PB[A]RE[B+R]C[hi];B[f5]TE[1](;W[d6];B[c3]C[gone])(;W[f6]))"
+    typed = f"undo\nsave {tmp_path / 'a.sgf'}\n"
+    cli("othello", "play", game, "--colour", "black", "--level", 0, stdin=typed)
+    (saved,) = othello.read(tmp_path / "a.sgf")
+    assert (saved.black, saved.tags, saved.comments) == ("A", {}, {0: "hi"})
+    assert (saved.annotations, [*saved.lines()]) == ({"TE": {1: "1"}}, [Game("f5d6"), Game("f5f6")])
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

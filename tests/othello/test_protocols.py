@@ -219,8 +219,23 @@ def test_nboard_reports_errors_in_its_status_line():
     lines = nboard(
         "move F5", "move A1", "set game (;GM[", "set depth x", "dance", "set depth 1", "go"
     )
-    assert [line.split()[1] for line in lines[:4]] == ["error:"] * 4
+    assert [line.split()[1] for line in lines[:4]] == ["error:"] * 3 + ["thinking"]
     assert starting("===", lines)[0][0][:2] in ("D6", "F4", "F6")
+
+
+def test_nboard_ignores_a_command_that_it_does_not_know():
+    assert nboard("dance", "set tempo 3", "ping 1") == ["pong 1"]
+
+
+def test_nboard_refuses_anti_othello():
+    (line,) = nboard(f"set game {Game(tags={'TY': 's8ar18'}).ggf()}")
+    assert line.startswith("status error: set game: this is anti-Othello")
+
+
+def test_nboard_analyzes_within_its_limit():
+    game, limit = Game("f5d6c3"), Limit(depth=2)
+    found = starting("analysis", nboard(f"set game {game.ggf()}", "analyze", limit=limit))
+    assert found[-1] == ["0", f"{othello.review(game, limit=limit).scores[0]:.2f}"]
 
 
 def test_nboard_analyzes_for_the_side_to_move():

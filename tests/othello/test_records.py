@@ -161,6 +161,11 @@ def test_wthor_on_ten_by_ten(read):
     assert (game.result, game.tags["TheoreticalScore"]) == (20, "0")
 
 
+def test_wthor_with_no_names_keeps_the_numbers(read):
+    (game,) = read(wthor([56]))
+    assert (game.black, game.tags["BlackNumber"]) == (None, "1")
+
+
 def test_other_sizes(read):
     assert Game.parse("b1a1", size=4) == read("b1a1", size=4)[0] == Game(["b1", "a1"], Board(4))
 
@@ -218,6 +223,8 @@ GOOD_PGN = '[Event "a"]\n1. f5 d6 2. c3\n\n'
         (GOOD_GGF, "(;GM[2]SZ[7])", "not 7×7"),
         (GOOD_GGF, "(;GM[2];B[f5];AB[a1])", "set up after the first move"),
         (GOOD_PGN, '[Event "b"]\n1. f5 {d6\n', "line 4: move 2: '{'"),
+        (GOOD_GGF, "(;GM[2];B[f5](;W[f6]);W[d6])", "expected a property"),
+        (GOOD_PGN, '[Event "b"] x [Site "c"\n1. f5\n', "is not a tag"),
         (GOOD_PGN, '[Event "b\n1. f5\n', "is not a tag"),
     ],
 )
@@ -252,7 +259,17 @@ def test_damaged_files(read, content, message, good):
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from([GOOD_GGF, GOOD_PGN, str(Board(4)), WITH_PASS, "(;GM[2]SZ[4:6]AB[aa:bb];W[])"]),
+    st.sampled_from(
+        [
+            GOOD_GGF,
+            GOOD_PGN,
+            str(Board(4)),
+            WITH_PASS,
+            "(;GM[2]B[f5](;W[d6]LB[aa:b])(;W[f6]))",
+            GOOD_PGN + "(2. c4 $1)",
+            "(;GM[2]SZ[4:6]AB[aa:bb];W[])",
+        ]
+    ),
     st.integers(0, 120),
     st.integers(0, 5),
     st.text('()[];:\\"\n -XO*/{}afpBW0159²İ', max_size=6),

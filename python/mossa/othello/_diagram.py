@@ -16,7 +16,9 @@ _SPACING = " ,|│\"'"
 _PLAIN = str.maketrans(
     _BLACK + _WHITE + _EMPTY, "X" * len(_BLACK) + "O" * len(_WHITE) + "-" * len(_EMPTY), _SPACING
 )
-_BLACK_BITS, _WHITE_BITS = str.maketrans("XO-", "100"), str.maketrans("XO-", "010")
+_BLACK_BITS, _WHITE_BITS = bytes.maketrans(b"XO-", b"100"), bytes.maketrans(b"XO-", b"010")
+PLAIN_OBF = re.compile(r"([-XO]{64}) ([XO])(?:;([ -~]*))?\s*")
+"""An 8×8 position as programs write it, and its remark."""
 _STRANGER = re.compile("[^XO/-]")
 _SIDE = r"(black|white|[XOBW*●○])"
 _TURN = re.compile(
@@ -35,6 +37,8 @@ _NUMBERED = re.compile(r"(\d+)(\D*)")
 def parse_board(
     text: str, size: Size | None = None, turn: Colour | None = None, first_line: int = 1
 ) -> Board:
+    if size is None and turn is None and (plain := PLAIN_OBF.fullmatch(text)):
+        return Board.from_bitboards(*_bitboards(plain[1]), _colour(plain[2]))
     rows: list[tuple[int, str]] = []
     for number, line in enumerate(text.splitlines(), first_line):
         try:
@@ -147,8 +151,22 @@ def _assemble(
             f"after {len(squares)} squares, the side to move is missing; add X or O, "
             "or a line such as 'Black to move'"
         )
-    black, white = (int(squares.translate(bits)[::-1], 2) for bits in (_BLACK_BITS, _WHITE_BITS))
-    return Board.from_bitboards(black, white, turn, size)
+    return Board.from_bitboards(*_bitboards(squares), turn, size)
+
+
+def _bitboards(squares: str) -> tuple[int, int]:
+    digits = squares.encode()[::-1]
+    return int(digits.translate(_BLACK_BITS), 2), int(digits.translate(_WHITE_BITS), 2)
+
+
+def square_image(size: Size, symmetry: int, column: int, row: int) -> tuple[int, int] | None:
+    """Where `Board.transform` takes a square, if that is on the board."""
+    width, height = Board(size).size
+    if not (column < width and 0 <= row < height):
+        return None
+    image = Board.from_bitboards(1 << (row * width + column), 0, size=size).transform(symmetry)
+    row, column = divmod(image.bitboards[0].bit_length() - 1, image.size[0])
+    return column, row
 
 
 def rows_of(board: Board, symbols: str = "-XO") -> list[str]:

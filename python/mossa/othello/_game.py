@@ -1,21 +1,27 @@
 """A game: where it started, its moves, and what its record says of it."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate
-from typing import TYPE_CHECKING
+from functools import partial
+from itertools import accumulate, groupby
+from typing import TYPE_CHECKING, Any
 
 from mossa._core import othello as core
 from mossa._core.othello import Board
 from mossa._errors import ParseError
 from mossa._show import Drawn
-from mossa.othello._diagram import Size, obf
-from mossa.othello._transcript import placed, split_moves
+from mossa.othello._diagram import Size, obf, square_image
+from mossa.othello._notes import counts_of, moved, placed, plies_of
+from mossa.othello._transcript import split_moves
 
 if TYPE_CHECKING:
     from mossa._picture import Picture
 
 STANDARD = Board()
+RESULT_TAGS = ("RE", "Result")
+# An annotation's name, plies and values. A server's archive has two for nearly every move.
+_Column = tuple[str, tuple[int, ...], tuple[str, ...]]
 
 
 class SquareCodes(bytes):
@@ -31,14 +37,16 @@ class Game(Drawn):
     start: Board
     board: Board = field(init=False, compare=False)
     """The position after the last move."""
-    black: str | None = field(compare=False)
-    white: str | None = field(compare=False)
-    event: str | None = field(compare=False)
-    date: str | None = field(compare=False)
-    result: float | None = field(compare=False)
+    black: str | None = field(default=None, compare=False)
+    white: str | None = field(default=None, compare=False)
+    event: str | None = field(default=None, compare=False)
+    date: str | None = field(default=None, compare=False)
+    result: float | None = field(default=None, compare=False)
     """Black's score as recorded, which komi, a resignation or the clock may have decided."""
-    _tags: tuple[tuple[str, str], ...] = field(init=False, compare=False)
+    _tags: tuple[tuple[str, str], ...] = field(default=(), init=False, compare=False)
     _comments: tuple[tuple[int, str], ...] = field(default=(), init=False, compare=False)
+    _annotations: tuple[_Column, ...] = field(default=(), init=False, compare=False)
+    _variations: tuple[tuple[int, "Game"], ...] = field(default=(), init=False, compare=False)
 
     def __init__(
         self,
@@ -52,24 +60,42 @@ class Game(Drawn):
         result: float | None = None,
         tags: Mapping[str, str] | None = None,
         comments: Mapping[int, str] | None = None,
+        annotations: Mapping[str, Mapping[int, str]] | None = None,
+        variations: Mapping[int, Iterable["Game"]] | None = None,
     ) -> None:
         if isinstance(moves, str):
             moves = split_moves(moves)[0]
-        record = moves if isinstance(moves, SquareCodes) else tuple(moves)
-        moves, board = core.replay(start, record)
-        vars(self).update(
-            moves=moves,
-            start=start,
-            board=board,
-            black=black,
-            white=white,
-            event=event,
-            date=date,
-            result=result,
-            _tags=tuple(dict(tags).items()) if tags else (),
-        )
+        written = moves if isinstance(moves, SquareCodes) else tuple(moves)
+        moves, board = core.replay(start, written)
+        fields = vars(self)
+        fields.update(moves=moves, start=start, board=board)
+        if black or white or event or date or result is not None:
+            fields.update(black=black, white=white, event=event, date=date, result=result)
+        if tags:
+            fields["_tags"] = tuple(dict(tags).items())
+        if not (comments or annotations or variations):
+            return
+        plies = plies_of(written, moves)
         if comments:
-            vars(self)["_comments"] = placed(comments, record, moves)
+            texts = {count: text.strip() for count, text in comments.items() if text.strip()}
+            fields["_comments"] = tuple(zip(*placed("a comment", texts, plies), strict=True))
+        if annotations:
+            fields["_annotations"] = tuple(
+                (name, *placed("an annotation", values, plies))
+                for name, values in annotations.items()
+                if values
+            )
+        if variations:
+            counts = counts_of("a variation", variations, plies)
+            found = tuple((plies[count], it) for count in counts for it in variations[count])
+            boards = self.boards[:-1]
+            for ply, it in found:
+                if boards[ply : ply + 1] != (it.start,) or not it.moves:
+                    raise ValueError(
+                        f"a variation at {ply} must start from boards[{ply}], "
+                        "with a move in place of the one played there"
+                    )
+            fields["_variations"] = found
 
     @staticmethod
     def parse(text: str, *, size: Size | None = None, start: Board | None = None) -> "Game":
@@ -92,6 +118,34 @@ class Game(Drawn):
         return dict(self._comments)
 
     @property
+    def annotations(self) -> dict[str, dict[int, str]]:
+        """By name, and then keyed as `comments` are: GGF's "eval" and "time", PGN's "nag", and
+        SGF's own properties."""
+        return {name: dict(zip(*column, strict=True)) for name, *column in self._annotations}
+
+    @property
+    def variations(self) -> dict[int, tuple["Game", ...]]:
+        """What might have been played instead after so many of `moves`, as games from there."""
+        groups = groupby(self._variations, key=lambda it: it[0])
+        return {ply: tuple(game for _, game in group) for ply, group in groups}
+
+    def lines(self) -> Iterator["Game"]:
+        """The main line, and then each variation as a whole game, with no variations of its own."""
+        yield self._changed(_variations=()) if self._variations else self
+        for ply, variation in self._variations:
+            for line in variation.lines():
+                yield self._unfinished(
+                    moves=self.moves[:ply] + line.moves,
+                    board=line.board,
+                    _comments=tuple((ply + at, text) for at, text in line._comments),
+                    _annotations=tuple(
+                        (name, tuple(ply + at for at in plies), values)
+                        for name, plies, values in line._annotations
+                    ),
+                    _variations=(),
+                )
+
+    @property
     def boards(self) -> tuple[Board, ...]:
         """The start, and the position after each move."""
         return tuple(accumulate(self.moves, Board.play, initial=self.start))
@@ -108,13 +162,24 @@ class Game(Drawn):
 
     def play(self, move: str) -> "Game":
         """The game with one more move, and no recorded result."""
-        self.board.play(move)  # Unlike a record, this may not leave out a pass.
-        return self._with((*self.moves, move), self.start, result=None)
+        board = self.board.play(move)  # Unlike a record, this may not leave out a pass.
+        return self._unfinished(moves=self.moves + core.replay(self.board, (move,))[0], board=board)
 
     def transform(self, symmetry: int) -> "Game":
         """The same game, with `Board.transform` applied to every position."""
         moves = core.transform_moves(self.start, self.moves, symmetry)
-        return self._with(moves, self.start.transform(symmetry), self.result)
+        image = partial(square_image, self.start.size, symmetry)
+        return self._changed(
+            moves=moves,
+            start=self.start.transform(symmetry),
+            board=self.board.transform(symmetry),
+            _tags=tuple((name, moved(name, value, image)) for name, value in self._tags),
+            _annotations=tuple(
+                (name, plies, tuple(moved(name, value, image) for value in values))
+                for name, plies, values in self._annotations
+            ),
+            _variations=tuple((ply, it.transform(symmetry)) for ply, it in self._variations),
+        )
 
     def canonical(self) -> "Game":
         """The one image that stands for them all. A standard game keeps its start, and opens f5."""
@@ -132,23 +197,33 @@ class Game(Drawn):
         return moves if self.start == STANDARD and moves else f"{obf(self.start)} {moves}".strip()
 
     def ggf(self) -> str:
-        """The game in the Generic Game Format."""
-        from mossa.othello._sgf import write_ggf
+        """The main line in the Generic Game Format."""
+        from mossa.othello._writers import ggf
 
-        return write_ggf(self)
+        return ggf(self)
 
-    def _with(self, moves: tuple[str, ...], start: Board, result: float | None) -> "Game":
-        black, white, event, date = self.black, self.white, self.event, self.date
-        return Game(
-            moves,
-            start,
-            black=black,
-            white=white,
-            event=event,
-            date=date,
-            result=result,
-            tags=self.tags,
-            comments=self.comments,
+    def _changed(self, **fields: object) -> "Game":
+        game = object.__new__(Game)
+        vars(game).update(vars(self), **fields)
+        return game
+
+    def _unfinished(self, **fields: object) -> "Game":
+        """With other moves, of which the recorded result says nothing."""
+        tags = tuple(tag for tag in self._tags if tag[0] not in RESULT_TAGS)
+        return self._changed(result=None, _tags=tags, **fields)
+
+    def _until(self, end: int) -> "Game":
+        """The first `end` moves, with what the record says of them."""
+        return self._unfinished(
+            moves=self.moves[:end],
+            board=self.boards[end],
+            _comments=tuple(it for it in self._comments if it[0] <= end),
+            _annotations=tuple(
+                (name, plies[:count], values[:count])
+                for name, plies, values in self._annotations
+                if (count := bisect(plies, end))
+            ),
+            _variations=tuple(it for it in self._variations if it[0] < end),
         )
 
     def svg(self, *, animate: bool = True, title: str | None = None) -> "Picture":
@@ -168,6 +243,18 @@ class Game(Drawn):
 
     def __repr__(self) -> str:
         return f"Game.parse({self.transcript()!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        record = dict(vars(self))
+        del record["board"]
+        moves, start = " ".join(record.pop("moves")), record.pop("start")
+        return _replayed, (type(self), moves, start), record or None
+
+
+def _replayed(kind: type[Game], moves: str, start: Board) -> Game:
+    game = object.__new__(kind)
+    Game.__init__(game, moves.split(), start)
+    return game
 
 
 def choose_start(size: Size | None, start: Board | None) -> Board | None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
-from mossa.othello._diagram import WORD, parse_board, read_line, uncommented
+from mossa.othello._diagram import PLAIN_OBF, WORD, parse_board, read_line, uncommented
 from mossa.othello._game import STANDARD, Game
 from mossa.othello._record import Records
 from mossa.othello._transcript import split_moves, starts_with_move
@@ -16,6 +16,7 @@ _SET_UP = re.compile(r"([^;0-9]{17,600}?)\s((?:[a-p][0-9]|pa(?:ss)?\b|pa[a-p][0-
 _MOVE_NUMBER = re.compile(r"([0-9]{1,3})[\s.):,;]")
 _SQUARE = re.compile(r"[a-p][0-9]|pa|ps|--", re.IGNORECASE)
 _MOVES = re.compile(r"[a-p][0-9][ ,]?[a-p][0-9]", re.IGNORECASE)
+_REMARK, _POSITION_REMARK = re.compile("[#%]"), re.compile("[#%;]")
 
 
 def records(text: str, start: Board | None) -> Records:
@@ -25,34 +26,50 @@ def records(text: str, start: Board | None) -> Records:
 
 def parse(text: str, start: Board | None, first_line: int = 1) -> Game:
     """One transcript, one position, or a position and then the moves from it."""
-    size = start.size if start else None
-    text = "\n".join(map(uncommented, text.splitlines()))
+    if start is None and (plain := PLAIN_OBF.fullmatch(text)):
+        remark = (plain[3] or "").strip("; ")
+        return Game((), parse_board(text), comments={0: remark} if remark else None)
+    size, written = start.size if start else None, text.splitlines()
+    text = "\n".join(map(uncommented, written))
     if text.strip() and not starts_with_move(text):
         if set_up := _SET_UP.fullmatch(text):
             start, text = parse_board(set_up[1], size, None, first_line), set_up[2]
         elif len(text) > _WIDEST and not _MOVES.search(text.partition(";")[0]):
-            return Game((), parse_board(text, size, None, first_line))
+            board = parse_board(text, size, None, first_line)
+            return Game((), board, comments={0: _remarks(written, _POSITION_REMARK)})
     moves, result = split_moves(text)
-    return Game(moves, start or STANDARD, result=result)
+    remarks = _remarks(written, _REMARK)
+    return Game(
+        moves, start or STANDARD, result=result, comments={len(moves): remarks} if remarks else None
+    )
+
+
+def _remarks(lines: list[str], opening: re.Pattern[str]) -> str:
+    """The comments at the ends of a record's lines. One on a line of its own is the file's."""
+    found = (opening.search(line) for line in lines if uncommented(line).strip())
+    return "\n".join(it.string[it.end() :].strip("; \t") for it in found if it)
 
 
 def _split(text: str) -> Iterator[tuple[int, list[str]]]:
     """The lines of each record, and the number of its first. A title at the top is left out."""
     first, lines = 0, list[str]()
     record: _Moves | _Diagram | None = None
-    for number, line in enumerate(map(uncommented, text.splitlines()), 1):
-        line = line.strip()
+    for number, written in enumerate(text.splitlines(), 1):
+        written = written.strip()
+        line = uncommented(written).rstrip()
         if not line.strip(",;\t "):
             lines.append("")
         elif record and record.takes(line, after_gap=not lines[-1]):
-            lines.append(line)
+            lines.append(written)
         elif first or not _is_title(line):
             if first:
                 yield first, lines
-            first, lines = number, [line]
-            record = _Moves(line) if starts_with_move(line) else _Diagram()
-            if isinstance(record, _Diagram) and not record.takes(line, after_gap=False):
-                record = None
+            first, lines, record = number, [written], None
+            if starts_with_move(line):
+                record = _Moves(line) if _MOVE_NUMBER.match(line) else None
+            elif not PLAIN_OBF.fullmatch(line):
+                record = _Diagram()
+                record = record if record.takes(line, after_gap=False) else None
     if first:
         yield first, lines
 
@@ -65,15 +82,14 @@ def _is_title(line: str) -> bool:
 
 
 class _Moves:
-    """A transcript. It goes on to the next line only if that numbers its moves from here on."""
+    """Numbered moves. They go on to the next line only if its numbers go on from here."""
 
     def __init__(self, line: str) -> None:
-        self._numbered = bool(_MOVE_NUMBER.match(line))
         self._count = len(_SQUARE.findall(line))
 
     def takes(self, line: str, after_gap: bool) -> bool:
         number = _MOVE_NUMBER.match(line)
-        if not (self._numbered and number and starts_with_move(line)):
+        if not (number and starts_with_move(line)):
             return False
         # The numbers count either moves or pairs of them; anything else counts games.
         if int(number[1]) - 1 not in (self._count, self._count / 2):

@@ -19,9 +19,10 @@ from mossa._show import Drawn
 from mossa._text import PathLike
 from mossa.othello import _openings
 from mossa.othello._diagram import Colour, Size
-from mossa.othello._files import FORMATS, read
+from mossa.othello._files import read
 from mossa.othello._game import Game
 from mossa.othello._players import Forfeit, FunctionPlayer, Player
+from mossa.othello._writers import GAME_FORMATS, written
 
 if TYPE_CHECKING:
     from mossa._picture import Picture
@@ -161,8 +162,8 @@ def match(
         if seconds is not None and not 0 < seconds < 1e9:
             raise ValueError(f"{name} must be a positive number of seconds, not {seconds}")
     form = save and Path(save).suffix.lower()[1:]
-    if save is not None and form not in ("ggf", "txt"):
-        raise ValueError(f"games are saved as .ggf or .txt, not as {os.fspath(save)!r}")
+    if save is not None and form not in GAME_FORMATS:
+        raise ValueError(f"games are saved as .ggf, .sgf, .pgn or .txt, not as {os.fspath(save)!r}")
     chosen = _choose(openings, games, size, seed, progress)
     for opening in {opening.start: opening for opening in chosen}.values():
         for player in players:
@@ -186,7 +187,7 @@ def match(
             for colour in ("black", "white"):
                 played.append(referee.play(len(played) + 1, opening, colour))
                 if file and form:
-                    _append(file, FORMATS[form](played[-1].game))
+                    _append(file, written(played[-1].game, form))
                 if on_game:
                     on_game(played[-1])
     return Match(names, tuple(played))

@@ -15,14 +15,13 @@ from mossa.othello._engine import Engine
 from mossa.othello._game import Game
 from mossa.othello._result import Result
 from mossa.othello._review import review
+from mossa.othello._sgf import movers
 from mossa.othello._think import Allowance, StopThinking, allowance, depth_limit, estimate, think
 from mossa.othello._weights import WeightsOption
 
 # Seconds, minutes:seconds or hours:minutes:seconds.
 _TIME = r"(?:[0-9]{1,9}:){0,2}[0-9]{1,9}(?:\.[0-9]*)?"
 _CLOCK = re.compile(rf"({_TIME})(?:,[^/]*)?(?:/({_TIME}))?")
-_MOVE_TIME = re.compile(rf"[^/]*/[^/]*/({_TIME})")
-_MOVE_TAG = re.compile(r"(?<![A-Z])([BW])\[([^\[\]]*)\]")
 
 
 def written_move(move: str) -> str:
@@ -35,12 +34,6 @@ def move_name(text: str) -> str:
 
 def _seconds(text: str | None) -> float:
     return reduce(lambda total, part: 60 * total + float(part), (text or "0").split(":"), 0.0)
-
-
-def _time_taken(move: str) -> float:
-    """From the form F5/eval/time."""
-    found = _MOVE_TIME.match(move)
-    return _seconds(found[1] if found else None)
 
 
 def _number(text: str, least: int | None = None) -> int:
@@ -102,10 +95,8 @@ class NBoardServer:
         name, argument = " ".join(words[:length]), " ".join(words[length:])
         # The protocol has no reply for an error, but a board shows the status line.
         try:
-            if name in self._commands:
+            if name in self._commands:  # The protocol says to ignore any other.
                 self._commands[name](argument)
-            elif name:
-                self._say(f"status error: unknown command {name[:40]!r}")
         except (MossaError, ValueError) as error:
             self._say(f"status error: {name}: {' '.join(str(error).split())}")
 
@@ -123,26 +114,32 @@ class NBoardServer:
     def _set_game(self, text: str) -> None:
         if not text:
             raise ValueError("expected a game in GGF")
-        self._game = Game.parse(text)
+        game = Game.parse(text)
+        if re.fullmatch("[0-9skrbw]*a[0-9skrbw]*", game.tags.get("TY", "")):
+            raise ValueError("this is anti-Othello, and the engine plays for the most discs")
+        self._game = game
         tags, self._clocks = self._game.tags, {}
         for colour in "BW":
             found = _CLOCK.match(tags.get(f"T{colour}", tags.get("TI", "")))
             if found and _seconds(found[1]):
                 self._clocks[colour] = _seconds(found[1]), _seconds(found[2])
-        for colour, move in _MOVE_TAG.findall(text):
-            self._charge(colour, move)
+        times = self._game.annotations.get("time", {})
+        for ply, colour in enumerate(movers(self._game), 1):
+            self._charge(colour, times.get(ply, ""))
 
     def _move(self, text: str) -> None:
-        move, game = move_name(text.partition("/")[0].strip()), self._game
+        """From the form F5/eval/time."""
+        name, _, time, *_ = f"{text}//".split("/")
+        move, game = move_name(name.strip()), self._game
         if move != "pass" and game.board.legal_moves == ("pass",):
             game = game.play("pass")
         self._game = game.play(move)
-        self._charge(game.board.turn[0].upper(), text)
+        self._charge(game.board.turn[0].upper(), time)
 
-    def _charge(self, colour: str, move: str) -> None:
+    def _charge(self, colour: str, time: str) -> None:
         if colour in self._clocks:
-            left, increment = self._clocks[colour]
-            self._clocks[colour] = left - _time_taken(move) + increment, increment
+            (left, increment), taken = self._clocks[colour], re.match(_TIME, time)
+            self._clocks[colour] = left - _seconds(taken and taken[0]) + increment, increment
 
     def _hint(self, argument: str) -> None:
         count = _number(argument or "1", 1)
@@ -193,7 +190,7 @@ class NBoardServer:
             found = review(
                 self._game,
                 weights=self._weights,
-                limit=Limit(memory=self._call.limit.memory),
+                limit=self._call.limit,
                 threads=self._call.threads,
                 progress=self._poll,
             )

@@ -2,92 +2,129 @@
 
 import re
 from functools import partial
-from itertools import accumulate
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
 from mossa.othello._game import STANDARD, Game
-from mossa.othello._record import Records, known, tagged_board
-from mossa.othello._transcript import gathered, split_moves, starts_with_move
+from mossa.othello._record import COMMENT, Line, Records, known, recorded_result, tagged_board
+from mossa.othello._transcript import split_moves, starts_with_move
 
 SIGN = re.compile(r'^[ \t]*\[[ \t]*\w+[ \t]+"', re.MULTILINE)
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:\[|$))')
-_ASIDE = re.compile(r"(\{[^{}]*\}|;.*|^%.*|[()])", re.MULTILINE)
+_ASIDE = re.compile(
+    r"(\{[^}]*\}?|;.*(?:\n;.*)*|^%.*|[()]|\$[0-9]{1,3}|[!?]+|(?<![0-9])(?:1-0|0-1|1/2-1/2)(?![0-9]))",
+    re.MULTILINE,
+)
 _FEN_RUN = re.compile(r"[1-8]")
-_NAMES = ("Black", "White", "Event", "Date", "Result", "Fen")
-_LONGEST_TAG_LINE = 10_000
+NAMES = ("Black", "White", "Event", "Date", "Result", "Fen")
+_ESCAPE = re.compile(r'\\([\\"])')
+LONGEST_TAG_LINE = 10_000
 
 
 def records(text: str, start: Board | None) -> Records:
     first, header, body = 0, list[str](), list[str]()
-    names: set[str] = set()
-    in_comment = False
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    names: list[str] = []
+    seen: set[str] = set()
+    in_comment = has_body = False
+    for number, written in enumerate(text.split("\n"), 1):
+        line = written.strip()
         # Annotations such as [%clk 0:05] may open a line inside a comment; a tag never does.
         if line.startswith("[") and (not in_comment or SIGN.match(line)):
             name = line.partition('"')[0]
-            if any(body) or name in names:
+            # Edax writes its Date twice running.
+            if has_body or (name in seen and (name != names[-1] or name == names[0])):
                 if header or any(map(starts_with_move, body)):
                     yield f"line {first or 1}", partial(_game, header, body, start)
-                header, body, names = [], [], set()
-            first, in_comment = first if header else number, False
+                header, body, names, seen = [], [], [], set()
+            first, in_comment, has_body = first if header else number, False, False
             header.append(line)
-            names.add(name)
+            names.append(name)
+            seen.add(name)
+        elif in_comment or line.startswith((";", "%")):
+            body += [written] if header or has_body else []
+            in_comment = in_comment and _leaves_comment_open("{" + line)
         elif line:
             body.append(line)
-            if "{" in line or "}" in line:
-                in_comment = line.rfind("{") > line.rfind("}")
+            in_comment, has_body = "{" in line and _leaves_comment_open(line), True
     yield f"line {first}", partial(_game, header, body, start)
 
 
+def _leaves_comment_open(line: str) -> bool:
+    return any(aside[0] == "{" and aside[-1] != "}" for aside in _ASIDE.findall(line))
+
+
 def _game(header: list[str], body: list[str], start: Board | None) -> Game:
-    tags = {}
-    for line in header:
-        if len(line) > _LONGEST_TAG_LINE:
-            raise ParseError(f"a line of tags may have at most {_LONGEST_TAG_LINE:,} characters")
-        found = _TAG.findall(line)
-        if not found or not line.endswith("]"):
-            raise ParseError(f'{line[:40]!r} is not a tag; expected the form [Name "value"]')
-        for name, value in found:
-            tags[name.title() if name.title() in _NAMES else name] = re.sub(
-                r'\\([\\"])', r"\1", value
-            )
+    text = "\n".join(body)
+    line, result, winner = _movetext(text)
+    tags: dict[str, str] = {}
+    for written in header:
+        for name, value in _tags(written):
+            if tags.setdefault(name, value) != value:
+                line.notes.append((0, COMMENT, f"{name}: {value}"))
     if fen := tags.pop("Fen", None):
         start = _from_fen(fen)
-    parts, comments = _main_line("\n".join(body))
-    moves, result = split_moves(" ".join(parts))
-    counts = [*accumulate(len(split_moves(part)[0]) for part in parts)] if comments else []
     count = re.fullmatch(r"[0-9]{1,3} ?- ?[0-9]{1,3}", tags.get("Result", "").strip())
     if count and (tagged := split_moves(count[0])[1]) is not None:
         result = tagged
         del tags["Result"]
+    elif winner:
+        tags.setdefault("Result", winner)
     black, white, event, date = (known(tags, name) for name in ("Black", "White", "Event", "Date"))
-    return Game(
-        moves,
+    return line.main(
         start or STANDARD,
+        text,
+        tags,
         black=black,
         white=white,
         event=event,
         date=date,
-        result=result,
-        tags=tags,
-        comments=gathered((counts[part], text) for part, text in comments),
+        result=recorded_result(tags) if result is None else result,
     )
 
 
-def _main_line(text: str) -> tuple[list[str], list[tuple[int, str]]]:
-    """The runs of moves outside round brackets, and each comment with the run that it follows."""
-    first, *rest = _ASIDE.split(text)
-    parts, comments, depth = [first], [], 0
-    for aside, part in zip(rest[::2], rest[1::2], strict=True):
-        if depth == 0 and aside[0] in "{;":
-            comments.append((len(parts) - 1, aside[1:-1] if aside[0] == "{" else aside[1:]))
-        depth = max(0, depth + (aside == "(") - (aside == ")"))
-        if depth == 0:
-            parts.append(part)
-    if depth:
+def _tags(line: str) -> list[tuple[str, str]]:
+    if len(line) > LONGEST_TAG_LINE:
+        raise ParseError(f"a line of tags may have at most {LONGEST_TAG_LINE:,} characters")
+    found = _TAG.findall(line)
+    if not found or _TAG.sub("", line).strip():
+        raise ParseError(f'{line[:40]!r} is not a tag; expected the form [Name "value"]')
+    return [
+        (name.title() if name.title() in NAMES else name, _ESCAPE.sub(r"\1", value))
+        for name, value in found
+    ]
+
+
+def _movetext(text: str) -> tuple[Line, int | None, str | None]:
+    """The main line; Black's score, if a count follows it; and a closing 1-0, 0-1 or 1/2-1/2."""
+    lines, result, winner, at = [Line()], None, None, 0
+    for index, part in enumerate(_ASIDE.split(text)):
+        line, at = lines[-1], at + len(part)
+        if index % 2 == 0 or (part[0] == "{" and part[-1] != "}"):
+            try:
+                moves, count = split_moves(part, len(line.moves))
+            except ParseError:
+                if len(lines) == 1:
+                    raise
+                moves, count = [part], None  # Playing the variation will say what is wrong.
+            line.moves += moves
+            result = count if count is not None and len(lines) == 1 else result
+        elif part == "(":
+            # A variation replaces the move before it.
+            lines.append(Line(begin=at - 1))
+            line.branches.append((max(0, len(line.moves) - 1), lines[-1]))
+        elif part == ")":
+            if len(lines) > 1:
+                lines.pop().end = at
+        elif part[0] in "{;":
+            comment = part[1:-1] if part[0] == "{" else part[1:].replace("\n;", "\n")
+            line.notes.append((len(line.moves), COMMENT, comment.strip()))
+        elif part[0] in "$!?":
+            line.notes.append((len(line.moves), "nag", part))
+        elif part[0] != "%" and len(lines) == 1:
+            winner = part
+    if len(lines) > 1:
         raise ParseError("a variation opens with ( and never closes")
-    return parts, comments
+    return lines[0], result, winner
 
 
 def _from_fen(fen: str) -> Board:

@@ -2,34 +2,85 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
-from itertools import pairwise, product
-from typing import NoReturn
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import compress, count, pairwise, product, zip_longest
+from sys import intern
+from typing import Any, NoReturn
 
 from mossa._core.othello import Board
 from mossa._errors import ParseError
-from mossa.othello._diagram import COLUMNS, rows_of
+from mossa.othello._diagram import COLUMNS
 from mossa.othello._game import STANDARD, Game
-from mossa.othello._record import Records, known, tagged_board
-from mossa.othello._transcript import gathered
+from mossa.othello._notes import gathered, point
+from mossa.othello._record import COMMENT, Line, Records, known, recorded_result, tagged_board
 
-SIGN = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
-# Only a game's first node has these, so a game after a damaged one can be found again.
-_ROOT = re.compile(r"\(\s*;\s*(?:GM|FF|CA|AP|ST|SZ|BO)\s*\[", re.IGNORECASE)
+SIGN = re.compile(r"\(\s*;[\s;]*[A-Za-z]+\s*\[")
+# Only a game's first node has these, so a game after a damaged one can be found again. One that a
+# comment quotes has a backslash before its closing bracket.
+_ROOT = re.compile(r"\(\s*;\s*(?:GM|FF|CA|AP|ST|SZ|BO)\s*\[(?![^\]\\]{0,400}\\\])", re.IGNORECASE)
 _OPEN = re.compile(r"\(\s*;")
-_TOKEN = re.compile(r"[\s;]*(?:([A-Za-z]*)\s*\[([^\]\\]*(?:\\.[^\]\\]*)*)\]|([()])|(\S|$))", re.S)
-_ESCAPE = re.compile(r"\\(?:\r\n?|\n|(.))", re.DOTALL)
-_RESULT = re.compile(r"(?:([BW])\+)?([-+]?[0-9]{1,4}(?:\.[0-9]*)?)", re.IGNORECASE)
-_POINT = re.compile(r"([a-p])(?:([a-p])|([0-9]{1,2}))")
-_STRUCTURE = {"FF", "GM", "BO", "SZ", "AB", "AW", "AE", "PL", "CA"}
+_TOKEN = re.compile(
+    r"""([\s;]*) (?: ( [BW]\[[^][\\]*\] (?:[\s;]*[BW]\[[^][\\]*\])* )  # a run of moves
+                   | ([A-Za-z]*) \s* \[ ([^]\\]*(?:\\.[^]\\]*)*) \]    # any other property
+                   | ([()]) | (\S|$) )""",
+    re.DOTALL | re.VERBOSE,
+)
+# \xe9 is no escape: it stands for a byte that was not UTF-8.
+_ESCAPE = re.compile(r"\\(?:\n|(?!x[89a-f][0-9a-f])(.))")
+_SET_UP = ("AB", "AW", "AE")
 _COMMENTS = ("C", "CO")
-# SGF lets these stand in any node.
-_GAME_INFO = {"PB", "PW", "EV", "DT", "RE", "KM"}
+_ROOT_ONLY = ("FF", "GM", "BO", "SZ", "PL", "CA", *_SET_UP)
+RESERVED = ("B", "W", *_COMMENTS, *_ROOT_ONLY)
+"""The names of properties that are never tags."""
+GAME_INFO = ("PB", "PW", "EV", "DT", "RE", "KM")
+"""SGF lets these stand in any node."""
 
-Properties = list[tuple[str, str]]
+
+@dataclass(slots=True)
+class _Line(Line):
+    colours: list[str] = field(default_factory=list)
+
+    def play(self, colours: list[str], values: list[str]) -> None:
+        """GGF adds an evaluation and a time to a move, as in f5/-1.5/0.01."""
+        first = len(self.moves) + 1
+        self.colours += colours
+        if "/" not in "".join(values):
+            self.moves += values
+            return
+        moves, *columns = zip_longest(*[value.split("/", 2) for value in values], fillvalue="")
+        self.moves += moves
+        for name, column in zip(("eval", "time"), columns, strict=False):
+            given = compress(zip(count(first), map(intern, column)), column)
+            self.annotations.setdefault(name, {}).update(given)
+
+    def game(self, start: Board, text: str, depth: int, **header: Any) -> Game:
+        if any(name in _SET_UP for _, name, _ in self.notes):
+            raise ParseError("discs are set up after the first move, which a game cannot hold")
+        size = start.size
+        self.moves = [it if it[-1:].isdigit() else _move_name(it, size) for it in self.moves]
+        game = Line.game(self, start, text, depth, **header)
+        self._check_colours(game)
+        return game
+
+    def _check_colours(self, game: Game) -> None:
+        turns = movers(game)
+        if "".join(self.colours) == turns and self.moves[-1:] != ["pass"]:
+            return
+        played = (turn for turn, move in zip(turns, game.moves, strict=True) if move != "pass")
+        for number, (colour, move) in enumerate(zip(self.colours, self.moves, strict=True), 1):
+            if move != "pass" and colour != next(played):
+                raise ParseError(
+                    f"move {number}: {colour}[{move}] is made on the other side's turn"
+                )
 
 
-def records(text: str, start: Board | None) -> Records:
+def movers(game: Game) -> str:
+    """B or W for each move."""
+    return (("BW" if game.start.turn == "black" else "WB") * len(game.moves))[: len(game.moves)]
+
+
+def records(text: str) -> Records:
     cuts = [0, *(root.start() for root in _ROOT.finditer(text)), len(text)]
     line, counted = 1, 0
     for begin, end in pairwise(cuts):
@@ -37,7 +88,7 @@ def records(text: str, start: Board | None) -> Records:
             line, counted = line + text.count("\n", counted, offset), offset
             yield (
                 f"line {line}",
-                partial(_fail, tree) if isinstance(tree, str) else partial(_game, tree),
+                partial(_fail, tree) if isinstance(tree, str) else partial(_game, tree, text),
             )
 
 
@@ -45,41 +96,61 @@ def _fail(cause: str) -> NoReturn:
     raise ParseError(cause)
 
 
-def _trees(text: str, at: int, end: int) -> Iterator[tuple[int, Properties | str]]:
-    """Where each game starts, and the properties of its main line or else what is wrong with it."""
+def _trees(text: str, at: int, end: int) -> Iterator[tuple[int, _Line | str]]:
+    """Where each game starts, and its main line or else what is wrong with it."""
     while True:
         opening = _OPEN.search(text, at, end)
         if (stray := text.find("]", at, opening.start() if opening else end)) >= 0 and at:
             yield stray, "there are properties outside a game, which must open with (;"
         if not opening:
             return
-        properties: Properties = []
-        name, depth, on_main_line = "", 0, True
-        node = None  # Where the latest node begins, unless it is the root or has had its move.
-        for token in _TOKEN.finditer(text, opening.start(), end):
-            if token[2] is not None:
-                name = _property_name(token[1]) or name
-                if properties and text.find(";", token.start(), token.start(1)) >= 0:
-                    node = len(properties)
-                if on_main_line and node is not None and name in ("B", "W"):
-                    # A node's properties come in any order, and its comment is on its move.
-                    properties[node:] = sorted(
-                        [*properties[node:], (name, token[2])], key=lambda it: it[0] in _COMMENTS
-                    )
-                    node = None
-                elif on_main_line:
-                    properties.append((name, token[2]))
-            elif token[3]:
-                # The main line comes first, and so it ends at the first closing bracket.
-                depth += 1 if token[3] == "(" else -1
-                on_main_line &= token[3] == "("
-                if depth == 0:
-                    break
+        line, at, whole = _tree(text, opening.end(), end)
+        yield opening.start(), line if whole else _syntax_error(text[at:end])
+        if not whole:
+            return
+
+
+def _tree(text: str, at: int, end: int) -> tuple[_Line, int, bool]:
+    """The main line from just inside its root, where reading stopped, and whether it closed."""
+    line = main = _Line()
+    # The first tree within a tree goes on with its line, and the others are variations from `fork`.
+    fork: int | None = None
+    outer: list[tuple[_Line, int]] = []
+    # A node's properties come in any order, and are on its move. Those from `early` on await it.
+    early: int | None = None
+    name = ""
+    for token in _TOKEN.finditer(text, at, end):
+        gap, run, word, value, bracket, _ = token.groups()
+        if ";" in gap:
+            early = len(line.notes)
+        if bracket == "(":
+            outer.append((line, len(line.moves) if fork is None else fork))
+            if fork is not None:
+                line.branches.append((fork, line := _Line(begin=token.start(5))))
+            fork = early = None
+        elif bracket:
+            line.end = token.end()
+            if not outer:
+                return main, token.end(), True
+            line, fork = outer.pop()
+        elif fork is not None or (run is None and value is None):
+            return main, token.end(1), False
+        elif run or (name := _property_name(word) or name) in ("B", "W"):
+            if early is not None:
+                after = len(line.moves) + 1
+                line.notes[early:] = [(after, *note[1:]) for note in line.notes[early:]]
+                early = None
+            if run:
+                parts = run.replace("[", "]").split("]")
+                line.play([part[-1] for part in parts[:-1:2]], parts[1::2])
             else:
-                yield opening.start(), _syntax_error(text[token.start(4) : end])
-                return
-        yield opening.start(), properties
-        at = token.end()
+                line.play([name], [value])
+        elif not name:
+            return main, token.end(1), False
+        else:
+            value = _ESCAPE.sub(r"\1", value) if "\\" in value else value
+            line.notes.append((len(line.moves), COMMENT if name in _COMMENTS else name, value))
+    return main, end, False
 
 
 def _property_name(text: str) -> str:
@@ -94,44 +165,29 @@ def _syntax_error(rest: str) -> str:
     return f"expected a property such as B[f5], not {rest[:20]!r}{lost}"
 
 
-def _game(properties: Properties) -> Game:
-    moves = [(name, value) for name, value in properties if name in ("B", "W")]
-    first_move = properties.index(moves[0]) if moves else len(properties)
-    if any(name in ("AB", "AW", "AE") for name, _ in properties[first_move:]):
-        raise ParseError("discs are set up after the first move, which a game cannot hold")
-    tags, comments, count = {}, [], 0
-    for name, value in properties:
-        if name in ("B", "W"):
-            count += 1
-        elif name in _COMMENTS:
-            comments.append((count, _ESCAPE.sub(r"\1", value)))
-        elif count == 0 or name in _GAME_INFO:
-            tags[name] = _ESCAPE.sub(r"\1", value)
-    if tags.get("GM", "2").strip().lower() not in ("2", "othello", "reversi"):
-        raise ParseError(f"the game is not Othello: it says GM[{tags['GM'][:20]}]")
-    if "BO" in tags:
-        start = _ggf_start(tags["BO"])
+def _game(line: _Line, text: str) -> Game:
+    header, notes = [], []
+    for note in line.notes:
+        if note[1] in GAME_INFO or (note[1] and not note[0]):
+            header.append(note[1:])
+        else:
+            notes.append(note)
+    line.notes, root = notes, dict(header)
+    if root.get("GM", "2").strip().lower() not in ("2", "othello", "reversi"):
+        raise ParseError(f"the game is not Othello: it says GM[{root['GM'][:20]}]")
+    if "BO" in root:
+        start = _ggf_start(root["BO"])
     else:
-        start = _sgf_start(tags, properties[:first_move], moves[0][0] if moves else "B")
-    names = [_move_name(value, start) for _, value in moves]
-    result = _result(tags)
+        start = _sgf_start(header, line.colours[0] if line.colours else "B")
+    tags = gathered(tag for tag in dict.fromkeys(header) if tag[0] not in _ROOT_ONLY)
+    result = recorded_result(tags)
     black, white, event, date = (known(tags, name) for name in ("PB", "PW", "EV", "DT"))
-    tags = {name: value for name, value in tags.items() if name not in _STRUCTURE}
-    game = Game(
-        names,
-        start,
-        black=black,
-        white=white,
-        event=event,
-        date=date,
-        result=result,
-        tags=tags,
-        comments=gathered(comments),
+    return line.main(
+        start, text, tags, black=black, white=white, event=event, date=date, result=result
     )
-    _check_colours(game, [(colour, name) for (colour, _), name in zip(moves, names, strict=True)])
-    return game
 
 
+@lru_cache(maxsize=1)
 def _ggf_start(value: str) -> Board:
     side, *rows = value.split() or [""]
     if len(rows) == 2:  # The rows are run together.
@@ -141,19 +197,20 @@ def _ggf_start(value: str) -> Board:
     return tagged_board("BO", "/".join(rows))
 
 
-def _sgf_start(tags: dict[str, str], header: Properties, first_mover: str) -> Board:
-    sides = re.fullmatch(r"\s*([0-9]{1,3})(?::([0-9]{1,3}))?\s*", tags.get("SZ", "8"))
-    if not sides:
+def _sgf_start(header: list[tuple[str, str]], first_mover: str) -> Board:
+    tags = dict(header)
+    size = re.fullmatch(r"\s*([0-9]{1,3})(?::([0-9]{1,3}))?\s*", tags.get("SZ", "8"))
+    if not size:
         raise ParseError(f"SZ[{tags['SZ'][:20]}] is not a size such as 8 or 6:4")
-    start = Board((int(sides[1]), int(sides[2] or sides[1])))
-    set_up = [(name, value) for name, value in header if name in ("AB", "AW", "AE")]
+    start = Board((int(size[1]), int(size[2] or size[1])))
+    set_up = [(name, value) for name, value in header if name in _SET_UP]
     if start == STANDARD and not set_up and "PL" not in tags:
         return start
     black, white = (0, 0) if set_up else start.bitboards
     for name, value in set_up:
-        corners = [_point(corner, start) for corner in value.split(":", 1)]
-        (left, top), (right, bottom) = corners[0], corners[-1]
-        for x, y in product(range(left, right + 1), range(top, bottom + 1)):
+        corners = (_point(corner, start.size) for corner in value.split(":", 1))
+        sides = (range(min(ends), max(ends) + 1) for ends in zip(*corners, strict=True))
+        for x, y in product(*sides):
             bit = 1 << (y * start.size[0] + x)
             black = black | bit if name == "AB" else black & ~bit
             white = white | bit if name == "AW" else white & ~bit
@@ -161,72 +218,17 @@ def _sgf_start(tags: dict[str, str], header: Properties, first_mover: str) -> Bo
     return Board.from_bitboards(black, white, "white" if white_moves else "black", start.size)
 
 
-def _point(text: str, board: Board) -> tuple[int, int]:
-    """The column and row of a square written f5, or fe."""
-    if found := _POINT.fullmatch(text.strip().lower()):
-        x, y = COLUMNS.index(found[1]), COLUMNS.index(found[2]) if found[2] else int(found[3]) - 1
-        if x < board.size[0] and 0 <= y < board.size[1]:
-            return x, y
-    raise ParseError(f"{text[:20]!r} is not a square of the {board.size[0]}×{board.size[1]} board")
+def _point(text: str, size: tuple[int, int]) -> tuple[int, int]:
+    found = point(text)
+    if not (found and found[0] < size[0] and 0 <= found[1] < size[1]):
+        raise ParseError(f"{text[:20]!r} is not a square of the {size[0]}×{size[1]} board")
+    return found
 
 
-def _move_name(value: str, start: Board) -> str:
-    text = value.partition("/")[0].strip()  # GGF adds an evaluation and a time.
-    if text[-1:].isdigit():
-        return text
-    if text.lower() in ("", "pass", "pa", "ps", "tt", "--") and (text, start.size[0]) != ("pa", 16):
+@lru_cache(maxsize=1024)
+def _move_name(value: str, size: tuple[int, int]) -> str:
+    text = value.strip()
+    if text.lower() in ("", "pass", "pa", "ps", "tt", "--") and (text, size[0]) != ("pa", 16):
         return "pass"
-    x, y = _point(text, start)
+    x, y = _point(text, size)
     return f"{COLUMNS[x]}{y + 1}"
-
-
-def _result(tags: dict[str, str]) -> float | None:
-    """Black's score. The tag is left where it says more, such as that a player resigned."""
-    text = tags.get("RE", "").strip()
-    found = _RESULT.match("0" if text.lower() == "draw" else text)
-    if not found:
-        return None
-    if found.end() == len(found.string):
-        del tags["RE"]
-    score = float(found[2]) * (-1 if found[1] in ("W", "w") else 1)
-    return int(score) if score.is_integer() else score
-
-
-def _movers(game: Game) -> Iterator[tuple[str, str]]:
-    colours = "BW" if game.start.turn == "black" else "WB"
-    return ((colours[ply % 2], move) for ply, move in enumerate(game.moves))
-
-
-def _check_colours(game: Game, written: list[tuple[str, str]]) -> None:
-    played = (colour for colour, move in _movers(game) if move != "pass")
-    for number, (colour, move) in enumerate(written, 1):
-        if move != "pass" and colour != next(played):
-            raise ParseError(f"move {number}: {colour}[{move}] is made on the other side's turn")
-
-
-def write_ggf(game: Game) -> str:
-    width = game.start.size[0]
-    result = None if game.result is None else f"{game.result:+.3f}"
-    header = {
-        "GM": "Othello",
-        "EV": game.event,
-        "DT": game.date,
-        "PB": game.black,
-        "PW": game.white,
-    }
-    header |= {"TY": str(width), "RE": result}
-    for name, value in game.tags.items():
-        ours = name in _STRUCTURE or name in ("B", "W") or (name == "RE" and result is None)
-        if re.fullmatch("[A-Z]{1,2}", name) and not ours:
-            header[name] = value
-    turn = "*" if game.start.turn == "black" else "O"
-    header["BO"] = " ".join([str(width), *rows_of(game.start, "-*O"), turn])
-    tags = (f"{name}[{_escaped(value)}]" for name, value in header.items() if value is not None)
-    moves = [f"{colour}[{'PA' if move == 'pass' else move}]" for colour, move in _movers(game)]
-    for count, comment in reversed(game.comments.items()):
-        moves.insert(count, f"CO[{_escaped(comment)}]")
-    return f"(;{''.join(tags)}{''.join(moves)};)"
-
-
-def _escaped(value: str) -> str:
-    return re.sub(r"[\[\]\\]", r"\\\g<0>", value)

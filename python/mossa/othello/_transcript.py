@@ -1,7 +1,6 @@
 """Moves as people write them: f5d6, F5 D6, 1. f5 d6 2. c3."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
 
 from mossa._errors import ParseError
 
@@ -22,8 +21,9 @@ def starts_with_move(line: str) -> bool:
     return bool(_OPENING.match(line))
 
 
-def split_moves(text: str) -> tuple[list[str], int | None]:
-    """The moves, and Black's score if a final count such as 33-31 follows them."""
+def split_moves(text: str, before: int = 0) -> tuple[list[str], int | None]:
+    """The moves, and Black's score if a final count such as 33-31 follows them. An error counts
+    the moves `before` these too."""
     if len(text) > MAX_CHARACTERS:
         raise ParseError(f"the moves of one game may take at most {MAX_CHARACTERS:,} characters")
     text = text.lower()
@@ -33,7 +33,7 @@ def split_moves(text: str) -> tuple[list[str], int | None]:
     for move, black, white, stranger in _TOKEN.findall(text):
         if stranger:
             raise ParseError(
-                f"move {len(moves) + 1}: {stranger!r} is not a move; "
+                f"move {before + len(moves) + 1}: {stranger!r} is not a move; "
                 "expected a square such as f5, or pass"
             )
         if move:
@@ -42,26 +42,3 @@ def split_moves(text: str) -> tuple[list[str], int | None]:
         elif black and int(black) + int(white) > 1:
             result = int(black) - int(white)
     return moves, result
-
-
-def gathered(comments: Iterable[tuple[int, str]]) -> dict[int, str]:
-    """Comments on the same move, a line each."""
-    lines: dict[int, list[str]] = {}
-    for count, text in comments:
-        if text.strip():
-            lines.setdefault(count, []).append(text.strip())
-    return {count: "\n".join(texts) for count, texts in lines.items()}
-
-
-def placed(
-    comments: Mapping[int, str], written: Sequence[str | int], moves: Sequence[str]
-) -> tuple[tuple[int, str], ...]:
-    """Comments that count the `written` moves, made to count `moves`, which has every pass."""
-    plies = [0]
-    for ply, move in enumerate(moves, 1):
-        if move != "pass" or not str(written[len(plies) - 1]).strip()[-1:].isdigit():
-            plies.append(ply)
-    plies += [len(moves)] * (len(written) + 1 - len(plies))  # Passes after the end are dropped.
-    if strays := [count for count in comments if not 0 <= count <= len(written)]:
-        raise ValueError(f"a comment follows move {strays[0]}, and there are {len(written)} moves")
-    return tuple(gathered((plies[count], comments[count]) for count in sorted(comments)).items())

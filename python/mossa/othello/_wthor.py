@@ -40,6 +40,11 @@ def records(data: bytes, folder: Path | None) -> Records:
         squares = codes.rstrip(b"\0").translate(square_codes)
         if (bad := squares.find(_NOT_A_SQUARE)) >= 0:
             raise ParseError(f"move {bad + 1}: the byte {codes[bad]} is not a square")
+        tags = {"TheoreticalScore": str(2 * theory - area), "TheoreticalEmpties": empties}
+        # With no list of names, its number is all that tells one player from another.
+        if not (players and events):
+            numbers = ("Black", black, players), ("White", white, players), ("Event", event, events)
+            tags |= {f"{name}Number": str(it) for name, it, names in numbers if it and not names}
         return Game(
             SquareCodes(squares),
             start,
@@ -48,7 +53,7 @@ def records(data: bytes, folder: Path | None) -> Records:
             event=events.get(event),
             date=date,
             result=2 * discs - area,
-            tags={"TheoreticalScore": str(2 * theory - area), "TheoreticalEmpties": empties},
+            tags=tags,
         )
 
     whole = len(body) // layout.size

@@ -25,7 +25,7 @@ from mossa._limit import Limit, whole_number
 from mossa._progress import ProgressOption
 from mossa._text import PathLike
 from mossa.othello import _files
-from mossa.othello._diagram import COLUMNS, Size
+from mossa.othello._diagram import COLUMNS, Size, square_image
 from mossa.othello._game import Game
 from mossa.othello._weights import default_weights
 
@@ -316,10 +316,11 @@ def _move_numbers(moves: ArrayLike, size: Size) -> NDArray[np.int64]:
 @cache
 def _images(size: tuple[int, int], symmetry: int) -> NDArray[np.int16]:
     """Where each move goes. `NO_MOVE` indexes the last item."""
-    squares = size[0] * size[1]
-    discs = (Board.from_bitboards(1 << bit, 0, size=size) for bit in range(squares))
-    images = [disc.transform(symmetry).bitboards[0].bit_length() - 1 for disc in discs]
-    return np.array([*images, squares, NO_MOVE], dtype=np.int16)
+    width, height = size
+    new_width = Board(size).transform(symmetry).size[0]
+    images = (square_image(size, symmetry, x, y) for y in range(height) for x in range(width))
+    numbers = [y * new_width + x for x, y in filter(None, images)]
+    return np.array([*numbers, width * height, NO_MOVE], dtype=np.int16)
 
 
 def _row_shape(size: tuple[int, int]) -> tuple[int, ...]:

@@ -28,9 +28,9 @@ def parse_size(text: str) -> tuple[int, int]:
 class Inputs:
     """The games that a command's arguments stand for. Bad ones are reported, and then left out."""
 
-    def __init__(self, size: str | None, start: str | None) -> None:
+    def __init__(self, size: str | None, start: str | None, encoding: str | None = None) -> None:
         self.failed = False
-        self._start = None
+        self._start, self._encoding = None, encoding
         if size or start:
             self._start = Board(
                 parse_size(size or "8"), "parallel" if start == "parallel" else "cross"
@@ -56,7 +56,7 @@ class Inputs:
             raise ParseError(f"{argument}: the input is empty")
         if data is not None:
             path = None if argument == "-" else Path(argument)
-            for number, game in parse_file(data, path, self._start, self.report):
+            for number, game in parse_file(data, path, self._start, self.report, self._encoding):
                 yield f"{argument}:{number}", game
         elif _FILE_NAME.search(argument):
             raise FileNotFoundError(f"there is no file {os.path.abspath(argument)}")

@@ -64,7 +64,7 @@ def _player(text: str, seed: int) -> othello.Player:
     metavar="FILE",
     default="match.ggf",
     show_default=True,
-    help="Each game is added to this .ggf or .txt file as it ends.",
+    help="Each game is added to this .ggf, .sgf, .pgn or .txt file as it ends.",
 )
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress bar.")
 @json_option

@@ -20,12 +20,13 @@ from mossa.cli.othello.common import (
 from mossa.othello import Game
 from mossa.othello._terminal import draw
 from mossa.othello._think import estimate, signed
+from mossa.othello._writers import GAME_FORMATS
 
 _HELP = """Type a square such as f5, or:
   hint       score each of your moves
   undo       take back your last move
   level N    change the level, from 0 to 10
-  save FILE  write the game as .txt or .ggf
+  save FILE  write the game as .ggf, .sgf, .pgn or .txt
   quit"""
 
 
@@ -103,7 +104,7 @@ class _Session:
         game = self.game
         for ply, move in reversed(list(enumerate(game.moves))):
             if move != "pass" and game.boards[ply].turn == self._colour:
-                self.game = Game(game.moves[:ply], game.start)
+                self.game = game._until(ply)
                 return self._draw()
         raise ValueError("you have made no move to take back")
 
@@ -115,8 +116,8 @@ class _Session:
 
     def _save(self, name: str) -> None:
         path = os.path.expanduser(name)
-        if not path.lower().endswith((".txt", ".ggf")):
-            raise ValueError("give a .txt or .ggf file, as in: save game.ggf")
+        if os.path.splitext(path)[1][1:].lower() not in GAME_FORMATS:
+            raise ValueError("give a .ggf, .sgf, .pgn or .txt file, as in: save game.ggf")
         if os.path.exists(path):
             raise ValueError(f"{name} exists; choose another name")
         othello.write(path, [self.game])
