@@ -8,6 +8,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from mossa._core.othello import Board as OthelloBoard
+from mossa._core.tiles import Board as TilesBoard
 from mossa._extras import require
 from mossa._text import PathLike, printable, write_bytes
 
@@ -69,7 +70,7 @@ def _row(item: Any) -> dict[str, object]:
         raise TypeError(f"expected results, boards, levels or games, not {type(item).__name__}")
     row: dict[str, object] = {}
     for name, value in columns.items():
-        if isinstance(value, OthelloBoard) or dataclasses.is_dataclass(value):
+        if isinstance(value, OthelloBoard | TilesBoard) or dataclasses.is_dataclass(value):
             row |= _row(value)
         else:
             row[name] = value.value if isinstance(value, Enum) else value

@@ -1,6 +1,7 @@
 """Files that users have saved must open in every later release. Add samples; never change one."""
 
 import base64
+import pickle
 import zlib
 
 import pytest
@@ -35,6 +36,10 @@ VERSION_1 = {
         "DSb9"
     ),
 }
+PICKLED_BOARDS = (
+    "gASVaAAAAAAAAABdlIwTbW9zc2EudGlsZXMuX3B1enpsZZSMDXRydXN0ZWRfYm9hcmSUk5RoAYwNc2hhcmVkX3B1"
+    "enpsZZSTlEsDSwKMCmJsYW5rLWxhc3SUh5RSlChLAUsCSwNLBEsASwV0lIaUUpRhLg=="
+)
 
 
 @pytest.mark.parametrize("kind", VERSION_1)
@@ -45,3 +50,8 @@ def test_a_version_1_table_opens_whole(tmp_path, kind):
     expected = naive.pattern_value(puzzle.goal, 3, table.tiles, kind)
     states = list(naive.distances(puzzle.goal, 3))
     assert table(states).tolist() == list(map(expected, states))
+
+
+def test_boards_pickled_by_the_first_release_load():
+    expected = tiles.Puzzle(3, 2, "blank-last").board([1, 2, 3, 4, 0, 5])
+    assert pickle.loads(base64.b64decode(PICKLED_BOARDS)) == [expected]

@@ -112,6 +112,8 @@ def _record(result: tiles.Result) -> dict[str, object]:
 def _line(result: tiles.Result) -> str:
     if result.status is Status.UNSOLVABLE:
         return "unsolvable"
+    if result.solution is None:
+        return f"out of limit: no solution yet (at least {result.lower_bound})"
     proof = "optimal" if result.optimal else f"at least {result.lower_bound}"
     limit = "out of limit: " if result.status is Status.LIMIT else ""
     unit = "move" if result.moves == 1 else "moves"

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from mossa._call import Call
+from mossa._core import tiles as core
 from mossa._errors import ParseError
 from mossa._limit import Limit, whole_number
 from mossa._progress import ProgressOption
-from mossa.tiles._puzzle import Board, Puzzle, checked_puzzle, seed_bits, tiles_of, walk_length
+from mossa.tiles._puzzle import Board, Puzzle, board_for, checked_puzzle, seed_bits, walk_length
 
 if TYPE_CHECKING:
     import numpy as np
@@ -35,8 +36,8 @@ def children(
     Where a move is not legal, the board is unchanged.
     """
     with Call() as call:
-        tiles, legal = checked_puzzle(puzzle)._core.children(as_rows(puzzle, boards).ravel(), call)
-    return narrowed(puzzle, tiles).reshape(-1, 4, puzzle.cells), legal.reshape(-1, 4)
+        tiles, legal = core.children(checked_puzzle(puzzle)._core, as_rows(puzzle, boards), call)
+    return tiles.reshape(-1, 4, puzzle.cells), legal.reshape(-1, 4)
 
 
 def distances(
@@ -49,38 +50,34 @@ def distances(
     """All solvable boards, nearest the goal first, and their distances, by breadth-first search.
 
     With `at_least`, it stops at the first distance that brings the count to that many boards.
+    A limit's `depth` is the last distance; any other limit that runs out raises an error.
     """
     import numpy as np
 
     most = math.inf if at_least is None else whole_number("at_least", at_least)
     with Call(limit, 1, progress) as call:
-        tiles, sizes = checked_puzzle(puzzle)._core.nearest(most, call)
-    return narrowed(puzzle, tiles), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        tiles, sizes = core.nearest(checked_puzzle(puzzle)._core, most, call)
+    return tiles.reshape(-1, puzzle.cells), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
 
 def _sample(puzzle: Puzzle, count: int, moves: int | None, seed: int | None) -> "Boards":
     count = min(whole_number("count", count), 2**63)
     with Call() as call:
-        tiles = checked_puzzle(puzzle)._core.sample(count, moves, seed_bits(seed), call)
-    return narrowed(puzzle, tiles)
-
-
-def narrowed(puzzle: Puzzle, tiles: "NDArray[Any]") -> "Boards":
-    return tiles.astype("uint8" if puzzle.cells <= 256 else "uint16", copy=False).reshape(
-        -1, puzzle.cells
-    )
+        tiles = core.sample_rows(checked_puzzle(puzzle)._core, count, moves, seed_bits(seed), call)
+    return tiles.reshape(-1, puzzle.cells)
 
 
 def as_rows(
     puzzle: Puzzle, boards: "ArrayLike | Sequence[Board]"
-) -> "NDArray[np.uint8 | np.int64]":
-    """A contiguous array of shape (N, cells), in a type that Rust takes. Rust checks the rows."""
+) -> "NDArray[np.uint8 | np.uint16 | np.int64]":
+    """The rows of tiles laid end to end, in a type that Rust takes. Rust checks each row."""
     import numpy as np
 
     given: Any = boards
     if isinstance(given, list | tuple):
-        given = [tiles_of(puzzle, item) if isinstance(item, Board) else item for item in given]
-        given = given or np.empty((0, puzzle.cells), np.uint8)
+        if (rows := core.rows_of(puzzle._core, given)) is not None:
+            return rows
+        given = [board_for(puzzle, it).tiles if isinstance(it, Board) else it for it in given]
     shapes = f"(N, {puzzle.cells}) or (N, {puzzle.height}, {puzzle.width})"
     try:
         array = np.asarray(given)
@@ -91,5 +88,5 @@ def as_rows(
     whole = array.dtype.kind == "f" and (np.abs(array) < 2**31).all() and (array % 1 == 0).all()
     if array.dtype.kind not in "iu" and not whole:
         raise ParseError(f"tiles must be whole numbers, but these are of type {array.dtype}")
-    dtype = np.uint8 if array.dtype == np.uint8 else np.int64
-    return np.require(array, dtype, ["C", "A"]).reshape(-1, puzzle.cells)
+    dtype = array.dtype if array.dtype in (np.uint8, np.uint16) else np.int64
+    return np.require(array, dtype, ["C", "A"]).ravel()

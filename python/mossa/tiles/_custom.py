@@ -7,9 +7,8 @@ from typing import Any
 from mossa._call import Call
 from mossa._core import tiles as core
 from mossa._limit import whole_number
-from mossa.tiles._arrays import narrowed
 from mossa.tiles._heuristic import Heuristic, Leaf, checked_tiles
-from mossa.tiles._puzzle import Puzzle, trusted_board
+from mossa.tiles._puzzle import Board, Puzzle
 
 _DEFAULT_BATCH = 1024
 _GREATEST = 2**30
@@ -88,22 +87,15 @@ class _Custom(Leaf):
 
     def _term(self, call: Call) -> core.Term:
         puzzle, function = self.puzzle, self.function.call
-        cells = (puzzle._core.mirror() if self.mirrored else None) or range(puzzle.cells)
-        tile_of_home = [puzzle.goal[cell] for cell in cells]
 
-        def one_by_one(data: bytes) -> list[int]:
-            homes = memoryview(data).cast("H")
-            starts = range(0, len(homes), puzzle.cells)
-            boards = ([tile_of_home[homes[start + cell]] for cell in cells] for start in starts)
-            return [_whole(function(trusted_board(puzzle, tiles))) for tiles in boards]
+        def one_by_one(board: Board) -> int:
+            return _whole(function(board))
 
         def together(data: bytes) -> list[int]:
             import numpy as np
 
-            homes = np.frombuffer(data, np.uint16).reshape(-1, puzzle.cells)
-            boards = narrowed(puzzle, np.array(tile_of_home))[0].take(
-                homes[:, cells] if self.mirrored else homes
-            )
+            tiles = np.frombuffer(data, np.uint16).astype(np.min_scalar_type(puzzle.cells - 1))
+            boards = tiles.reshape(-1, puzzle.cells)
             values = np.asarray(function(boards), dtype=float)
             if values.shape not in ((len(boards),), (len(boards), 1)):
                 raise ValueError(
@@ -112,10 +104,13 @@ class _Custom(Leaf):
             _whole(values.min())
             return list(values.ravel().clip(0, _GREATEST).astype(int).tolist())
 
-        return core.Term.custom(together if self.batch else one_by_one, self.batch or 1)
+        estimate = together if self.batch else one_by_one
+        return core.Term.custom(puzzle, estimate, self.batch or None, self.mirrored)
 
 
 def _whole(value: Any) -> int:
+    if type(value) is int and 0 <= value <= _GREATEST:
+        return value
     if not hasattr(value, "__float__"):
         raise TypeError(f"the heuristic returned {value!r}, which is not a number")
     if value != value:

@@ -42,7 +42,7 @@ class _Detour(Leaf):
 
     def _mirrored(self, tiles: dict[int, int]) -> Heuristic:
         board, moves = self.puzzle.board(self.puzzle.goal), ""
-        for slid in self.puzzle._core.play(board.tiles, self.moves)[1]:
+        for slid in board._slid(self.moves):
             # The mirror image of a move is the one that slides the image of its tile.
             cell = board.tiles.index(tiles[slid])
             moves += next(move for move in board.legal_moves if board.play(move).tiles[cell] == 0)

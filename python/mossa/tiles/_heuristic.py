@@ -14,7 +14,7 @@ from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa._show import Drawn
 from mossa.tiles._arrays import as_rows
-from mossa.tiles._puzzle import Board, Puzzle, check_same, checked_puzzle, tiles_of
+from mossa.tiles._puzzle import Board, Puzzle, board_for, check_same, checked_puzzle
 
 if TYPE_CHECKING:
     import numpy as np
@@ -106,18 +106,22 @@ class Heuristic(Drawn, ABC):
         progress: ProgressOption = None,
     ) -> "int | NDArray[np.int32]":
         """The estimate for one board, or an array of them for an array or list of N boards."""
+        # A search in Python asks for one board at a time, and a `Call` would cost more than that.
+        is_plain = limit is None and threads is None and progress is None
+        if is_plain and isinstance(boards, Board) and (plan := self._ready_plan()):
+            return plan.value(board_for(self.puzzle, boards))
         with Call(limit, threads, progress) as call:
             plan = self._plan(call)
             if isinstance(boards, Board):
-                return plan.value(tiles_of(self.puzzle, boards))
+                return plan.value(board_for(self.puzzle, boards))
             if _is_one_board(boards, self.puzzle):
-                return plan.value(self.puzzle.board(boards).tiles)
+                return plan.value(Board(self.puzzle, boards))
             import numpy as np
 
             rows = as_rows(self.puzzle, boards)
-            values = np.empty(len(rows), np.int32)
+            values = np.empty(len(rows) // self.puzzle.cells, np.int32)
             call.threads = 1 if self._calls_python else call.threads
-            plan.evaluate(rows.ravel(), values, call)
+            plan.evaluate(rows, values, call)
             return values
 
     def svg(self, board: Board | None = None) -> "Picture":
@@ -144,9 +148,12 @@ class Heuristic(Drawn, ABC):
     def _calls_python(self) -> bool:
         return any(leaf._is_python for leaf in self._leaves)
 
-    def _plan(self, call: Call) -> core.Plan:
+    def _ready_plan(self) -> core.Plan | None:
         plan: core.Plan | None = self._compiled.get(None)
-        if plan is None or not plan.is_intact():
+        return plan if plan is not None and plan.is_intact() else None
+
+    def _plan(self, call: Call) -> core.Plan:
+        if (plan := self._ready_plan()) is None:
             self._compiled.clear()
             plan = self._compiled[None] = _compile(self, call)
         return plan

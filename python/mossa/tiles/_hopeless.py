@@ -14,6 +14,7 @@ from mossa.tiles._simple import LinearConflict
 _SAFE_CELLS = 25
 _SAFE_NARROW_CELLS = 21
 _PROBE_NODES = 5_000_000
+_PROBE_SECONDS = 2
 # Each two moves between the bound and the truth cost about ten times the nodes. Tables win back
 # some three of those factors, and the quick solution is itself too long by a little.
 _WIDEST_GAP = 16
@@ -45,12 +46,13 @@ def _probe(board: Board, cheap: Heuristic, call: Call) -> None:
     if searched.stats.generated < nodes or searched.solution is not None:
         return
     found: list[Raw] = []
-    core.solve_quickly(board.puzzle._core, [board.tiles], probe, found.extend)
-    moves = result_of(board, found[0]).moves or 0
-    if moves - searched.lower_bound > _WIDEST_GAP:
+    effort = call.part(Limit(seconds=_PROBE_SECONDS, nodes=nodes, memory=call.limit.memory))
+    core.solve_quickly(board.puzzle._core, [board.tiles], effort, found.extend)
+    least, most = searched.lower_bound, result_of(board, found[0]).moves
+    if most is None or most - least > _WIDEST_GAP:
+        needs = f"at least {least:,}" if most is None else f"between {least:,} and {most:,}"
         raise TooHardError(
-            f"this {board.puzzle.width}×{board.puzzle.height} board needs between "
-            f"{searched.lower_bound} and "
-            f"{moves} moves, and proving the fewest is out of reach. Use optimal=False for a good "
-            "solution at once, or set a limit to search anyway"
+            f"this {board.puzzle.width}×{board.puzzle.height} board needs {needs} moves, and "
+            "proving the fewest is out of reach. Use optimal=False for a good solution at once, "
+            "or set a limit to search anyway"
         )

@@ -1,120 +1,56 @@
-"""The text of one board, as rows of numbers."""
+"""One board from text, which may show its size too."""
 
-import re
 from math import isqrt
 
+from mossa._core.tiles import MAX_CELLS
 from mossa._errors import ParseError
+from mossa.tiles._puzzle import Board, Goal, Size, shared_puzzle
+from mossa.tiles._rows import Rows, flatten, rows_of
 
-Rows = list[list[int]]
-
-_COMMON_TILES = {str(number): number for number in range(256)} | dict.fromkeys("_.xX", 0)
-_TOKEN = re.compile(r"""[^\s,;|/\[\](){}"'│║]+""")
-_RULE = re.compile(r"[\s+\-=|:─-╿]*|\s*```\w*\s*")
-# A spreadsheet's error in the first cell must not make a comment of the whole board.
-_COMMENT = re.compile(r"#(?!(?:DIV/0|VALUE|REF|NUM|NULL)!|N/A|NAME\?).*")
-_GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
-# Most lines are like this, and need none of the care that others do.
-_SIMPLE = re.compile(r"[0-9 ,\t._]*")
-# Ten cells, in rows of two that have no separators.
-_MOST_JOINED_WORDS = 5
-_ROW_BREAK = re.compile(r"[;/|]")
-_ARRAY_CALL = re.compile(r"^\s*(?:\w+\.)?array(?=\()|,\s*dtype=\w+")
-# Spreadsheets and numpy.savetxt write whole numbers with decimals.
-_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:\.[0-9]{1,30})?(?:[eE]\+?0?[0-9])?")
+_MAX_TEXT = 64 * MAX_CELLS
 
 
-def tokens(line: str) -> list[str]:
-    """The words of a line, less its comment. A ruled line has none."""
-    if _SIMPLE.fullmatch(line):
-        return line.replace(",", " ").split()
-    line = _COMMENT.sub("", line)
-    return [] if _RULE.fullmatch(line) else _TOKEN.findall(line)
+def parse(text: str, size: Size | None = None, goal: Goal = "blank-first") -> Board:
+    """`Board.parse` calls this."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected text, not {type(text).__name__}; Puzzle.board takes tiles")
+    return parse_at(1, text, size, goal)
 
 
-def tile(token: str) -> int | None:
-    if token in _COMMON_TILES:
-        return _COMMON_TILES[token]
-    if not token.strip("_"):
-        return 0
-    if _NUMBER.fullmatch(token) and (number := float(token)).is_integer():
-        return int(number)
-    return None
-
-
-def _tiles_on_line(line: int, words: list[str]) -> list[int]:
+def parse_at(line: int, text: str, size: Size | None, goal: Goal) -> Board:
+    if len(text) > _MAX_TEXT:
+        raise ParseError(f"line {line}: too long for a board of at most {MAX_CELLS} cells")
+    rows = rows_of(text, line)
     try:
-        return list(map(_COMMON_TILES.__getitem__, words))
-    except KeyError:
-        numbers = [number for number in map(tile, words) if number is not None]
-    if len(numbers) < len(words):
-        word = next(word for word in words if tile(word) is None)
-        raise ParseError(
-            f"line {line}: {word[:20]!r} is not a tile; expected a whole number, or one of "
-            "0 _ . x for the blank"
-        )
-    return numbers
+        return _board_of(rows, size, goal)
+    except ParseError as error:
+        raise ParseError(f"line {line}: {error}") from None
 
 
-def split_digits(rows: list[list[str]]) -> list[list[str]]:
-    """Takes "724 5_6 831" or "724506831" apart: boards of up to ten cells need no separators."""
-    words = [word for row in rows for word in row]
-    if (
-        not 0 < len(words) <= _MOST_JOINED_WORDS
-        or not 2 <= len(words[0]) <= 10
-        or any(len(word) != len(words[0]) for word in words)
-    ):
-        return rows
-    symbols = [tile(symbol) for word in words for symbol in word]
-    if 4 <= len(symbols) <= 10 and None not in symbols and symbols.count(0) == 1:
-        return [list(word) for word in words]
-    return rows
+def sides(size: Size) -> tuple[int, int]:
+    width, height = size if isinstance(size, tuple | list) else (size, size)
+    return width, height
 
 
-def rows_of(text: str, first_line: int = 1) -> Rows:
-    """One row means that the text does not show the board's shape."""
-    if _SIMPLE.fullmatch(text) and len(plain := tokens(text)) > _MOST_JOINED_WORDS:
-        return [_tiles_on_line(first_line, plain)]
-    text = text.removeprefix("\ufeff")
-    if "array" in text or "dtype" in text:
-        text = _ARRAY_CALL.sub("", text)
-    if "#" in text:
-        text = "\n".join(_COMMENT.sub("", line) for line in text.splitlines())
-    lines = [
-        (number, words)
-        for number, line in enumerate(text.splitlines(), first_line)
-        if (words := tokens(line))
-    ]
-    if not lines:
-        raise ParseError(f"line {first_line}: expected a board, found no tiles")
-    groups = list(filter(None, map(tokens, _GROUP.findall(text))))
-    if len(groups) > 1 and sum(map(len, groups)) == sum(len(words) for _, words in lines):
-        pieces = [(lines[0][0], group) for group in groups] if len(groups) != len(lines) else lines
-    elif len(lines) == 1:
-        number = lines[0][0]
-        line = text.splitlines()[number - first_line]
-        pieces = [
-            (number, words) for words in map(tokens, _ROW_BREAK.split(line)) if words
-        ] or lines
+def _board_of(rows: Rows, size: Size | None, goal: Goal) -> Board:
+    count = len(rows) * len(rows[0])
+    if count > MAX_CELLS:
+        raise ParseError(f"{count} tiles are past the limit of {MAX_CELLS}")
+    if size is not None:
+        width, height = sides(size)
+    elif len(rows) > 1:
+        width, height = len(rows[0]), len(rows)
+    elif isinstance(goal, Board):
+        width, height = goal.puzzle.width, goal.puzzle.height
     else:
-        pieces = lines
-    split = split_digits([words for _, words in pieces])
-    numbers = [n for n, _ in pieces] if len(split) == len(pieces) else [lines[0][0]] * len(split)
-    rows = list(map(_tiles_on_line, numbers, split))
-    flat = [number for row in rows for number in row]
-    ragged = next((index for index, row in enumerate(rows) if len(row) != len(rows[0])), None)
-    # A list that was wrapped or written downwards has no rows.
-    is_list = len(rows[0]) == 1 if ragged is None else len(groups) == 1 and len(lines) > 1
-    if is_list and (is_square(len(flat)) or (ragged is None and len(lines) == 1)):
-        return [flat]
-    if ragged is not None:
-        raise ParseError(f"line {numbers[ragged]}: {ragged_row(rows, ragged)}")
-    return rows
-
-
-def ragged_row(rows: Rows, index: int) -> str:
-    found, first = len(rows[index]), len(rows[0])
-    return f"the rows are ragged: row {index + 1} has {found} tiles, and row 1 has {first}"
-
-
-def is_square(count: int) -> bool:
-    return count >= 4 and isqrt(count) ** 2 == count
+        # The nearest square, so that the message can say which tile is missing or extra.
+        width = height = min(max(2, round(count**0.5)), isqrt(MAX_CELLS))
+    puzzle = shared_puzzle(
+        width, height, goal if isinstance(goal, str) else flatten(goal, width, height)
+    )
+    try:
+        return Board(puzzle, rows if len(rows) > 1 else rows[0])
+    except ParseError as error:
+        if size is None and count != puzzle.cells:
+            raise ParseError(f"{error}; a board that is not square needs rows or a size") from None
+        raise

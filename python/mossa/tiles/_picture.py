@@ -8,6 +8,7 @@ from typing import Any
 from mossa._picture import (
     CELL,
     INK,
+    MOST_STEPS,
     TINTS,
     Clock,
     Picture,
@@ -22,7 +23,7 @@ from mossa._picture import (
 from mossa._result import Status
 from mossa.tiles._heuristic import Heuristic, Leaf, checked_tiles, parts_of
 from mossa.tiles._pdb import PatternDB
-from mossa.tiles._puzzle import Board, tiles_of
+from mossa.tiles._puzzle import Board, board_for
 from mossa.tiles._result import Result
 
 _TRAY, _TILE, _LEFT_OUT, _LEFT_OUT_INK = "#39404e", "#f3e6c8", "#596171", "#dfe2e8"
@@ -35,15 +36,20 @@ Groups = Sequence[Sequence[int]]
 
 
 def board_picture(
-    board: Board, solution: str | None, pattern: Iterable[Any] | None, title: str
+    board: Board, solution: str | None, pattern: Iterable[Any] | None = None, title: str = ""
 ) -> Picture:
-    notes = [] if solution is None else [count(len(_slid(board, solution)), "move")]
+    notes = []
+    if solution is not None:
+        board.play(solution)
+        notes = [count(sum(map(solution.count, "UDLRudlr")), "move")]
     return _draw(board, solution, _groups(board, pattern), title, notes)
 
 
 def result_picture(result: Result, title: str) -> Picture:
-    if result.moves is None:
+    if result.status is Status.UNSOLVABLE:
         notes = ["Unsolvable"]
+    elif result.moves is None:
+        notes = [f"At least {count(result.lower_bound, 'move')}"]
     else:
         proof = "optimal" if result.optimal else f"at least {result.lower_bound:,} are needed"
         notes = [f"{count(result.moves, 'move')}; {proof}"]
@@ -53,7 +59,7 @@ def result_picture(result: Result, title: str) -> Picture:
 
 def heuristic_picture(heuristic: Heuristic, board: Board | None) -> Picture:
     puzzle = heuristic.puzzle
-    shown = puzzle.board(puzzle.goal if board is None else tiles_of(puzzle, board))
+    shown = puzzle.board(puzzle.goal) if board is None else board_for(puzzle, board)
     choices = parts_of(heuristic, added=False)
 
     def draw(number: int, choice: Heuristic) -> Picture:
@@ -92,10 +98,6 @@ def _groups(board: Board, pattern: Iterable[Any] | None) -> Groups:
     return [checked_tiles(board.puzzle, group) for group in groups]
 
 
-def _slid(board: Board, solution: str) -> list[int]:
-    return board.puzzle._core.play(board.tiles, solution)[1]
-
-
 def _draw(
     board: Board, solution: str | None, groups: Groups, title: str, notes: list[str]
 ) -> Picture:
@@ -107,7 +109,7 @@ def _draw(
         body = _mosaic(board, cells, groups)
         notes = notes if groups else [*notes, "The goal runs from dark at the top to light"]
     else:
-        slid = _slid(board, solution or "")
+        slid = board._slid(solution or "", MOST_STEPS + 1)
         clock = Clock(len(slid), pace=0.35)
         body = _numbered(cells, groups, slid, clock)
     tray = f'<rect width="{size[0]}" height="{size[1]}" rx="8" fill="{_TRAY}"/>'

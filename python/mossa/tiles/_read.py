@@ -4,13 +4,14 @@ import csv
 import os
 import re
 from collections.abc import Iterator
-from math import isqrt
+from math import isqrt, prod
 from typing import NamedTuple
 
 from mossa._errors import ParseError
 from mossa._text import PathLike, decode, read_bytes
-from mossa.tiles import _parse
-from mossa.tiles._puzzle import Board, Goal, Size, parse_board
+from mossa.tiles import _rows
+from mossa.tiles._parse import parse_at, sides
+from mossa.tiles._puzzle import Board, Goal, Size
 
 _BOARD_COLUMNS = ("tiles", "board", "state")
 _LABEL = re.compile(r"\s*[^\s:][^:]{0,80}:")
@@ -29,7 +30,7 @@ class _Line(NamedTuple):
     @property
     def words(self) -> list[str]:
         # Kept for every line, they would take several times the memory of the boards.
-        return _parse.tokens(self.text)
+        return _rows.tokens(self.text)
 
 
 def read(path: PathLike, size: Size | None = None, goal: Goal = "blank-first") -> list[Board]:
@@ -42,7 +43,7 @@ def boards_in(text: str, size: Size | None, goal: Goal) -> list[Board]:
         raise ParseError("line 1: this is not UTF-8 text; it may be UTF-16 or binary")
     lines = text.splitlines()
     pieces = _table(lines, size) or _loose(list(_data_lines(lines)), size)
-    boards = [parse_board(piece, number, own_size, goal) for number, piece, own_size in pieces]
+    boards = [parse_at(number, piece, own_size, goal) for number, piece, own_size in pieces]
     if not boards:
         raise ParseError("line 1: expected a board, found no tiles")
     return boards
@@ -71,7 +72,7 @@ def _table_rows(
     try:
         for fields in reader:
             number = start + reader.line_num
-            if not _parse.tokens(" ".join(fields)):
+            if not _rows.tokens(" ".join(fields)):
                 continue
             row = dict(zip(names, fields, strict=False))
             if column >= len(fields):
@@ -86,7 +87,7 @@ def _table_rows(
 def _stated_size(row: dict[str, str], number: int) -> Size | None:
     if not (row.get("width") and row.get("height")):
         return None
-    width, height = _parse.tile(row["width"].strip()) or 0, _parse.tile(row["height"].strip()) or 0
+    width, height = _rows.tile(row["width"].strip()) or 0, _rows.tile(row["height"].strip()) or 0
     if min(width, height) < 1:
         raise ParseError(f"line {number}: the width and height must be whole numbers above 0")
     return width, height
@@ -102,7 +103,7 @@ def _data_lines(lines: list[str]) -> Iterator[_Line]:
             and _count_tiles(text[label.end() :]) >= _SMALLEST_BOARD
         ):
             text = text[label.end() :]
-        words = _parse.tokens(text)
+        words = _rows.tokens(text)
         if not words:
             # A rule may be drawn between the rows of one board.
             after_gap = after_gap or not _RULED.search(text)
@@ -116,21 +117,19 @@ def _data_lines(lines: list[str]) -> Iterator[_Line]:
 
 def _count_blanks(words: list[str]) -> int:
     return words.count("0") or sum(
-        list(map(_parse.tile, row)).count(0) for row in _parse.split_digits([words])
+        list(map(_rows.tile, row)).count(0) for row in _rows.split_digits([words])
     )
 
 
 def _count_tiles(text: str) -> int:
-    numbers = [
-        _parse.tile(word) for row in _parse.split_digits([_parse.tokens(text)]) for word in row
-    ]
+    numbers = [_rows.tile(word) for row in _rows.split_digits([_rows.tokens(text)]) for word in row]
     return 0 if None in numbers else len(numbers)
 
 
 def _is_title(text: str, words: list[str]) -> bool:
     if words[0].isdigit() and words[-1].isdigit():
         return False
-    others = [word for word in words if _parse.tile(word) is None]
+    others = [word for word in words if _rows.tile(word) is None]
     is_header = len(others) == len(words) and all(word[0].isalpha() for word in words)
     is_prose = _WORD.search(text) and 2 * len(others) >= len(words)
     return bool(is_header or is_prose) and not text.lstrip().startswith(("array(", "np.array("))
@@ -144,7 +143,7 @@ def _loose(lines: list[_Line], size: Size | None) -> Iterator[_Piece]:
             return
         for line in lines:
             words = line.words[1:]
-            cells = _cells(size) if size else isqrt(len(words)) ** 2
+            cells = prod(sides(size)) if size else isqrt(len(words)) ** 2
             has_extra_columns = len(words) - cells <= _MOST_EXTRA_COLUMNS
             yield line.number, " ".join(words[:cells] if has_extra_columns else words), size
         return
@@ -179,14 +178,10 @@ def _repeats(block: list[_Line], count: int) -> bool:
     return sum(line.words.count("1") for line in block) == count
 
 
-def _cells(size: Size) -> int:
-    return size[0] * size[1] if isinstance(size, tuple | list) else size * size
-
-
 def _is_numbered(lines: list[_Line]) -> bool:
     """Whether the lines begin with a running number that cannot be their first tile."""
     firsts = (
-        None if (word := line.words[0]) == "." else _parse.tile(word.rstrip(".")) for line in lines
+        None if (word := line.words[0]) == "." else _rows.tile(word.rstrip(".")) for line in lines
     )
     start = next(firsts)
     return (
@@ -198,4 +193,4 @@ def _is_numbered(lines: list[_Line]) -> bool:
 
 
 def _is_whole_board(words: list[str]) -> bool:
-    return set(map(_parse.tile, words)) == set(range(len(words)))
+    return set(map(_rows.tile, words)) == set(range(len(words)))

@@ -46,7 +46,7 @@ class Result(Drawn, Record):
         """The tiles that the solution moves, in order."""
         if self.solution is None:
             return None
-        return self.board.puzzle._core.play(self.board.tiles, self.solution)[1]
+        return self.board._slid(self.solution)
 
     def svg(self, *, title: str = "") -> "Picture":
         """A picture that plays the solution."""

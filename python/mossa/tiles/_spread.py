@@ -29,6 +29,7 @@ _LOCAL_NODES = 1_000_000
 _TASK_NODES = 30_000_000
 _FEWEST_TASKS = 8
 _GROWTH = 8
+_QUICK_NODES = 500_000
 
 _State = tuple[int, int, list[int]]
 
@@ -139,7 +140,8 @@ class Spread:
     def _conclude(self, tally: "_Tally", bound: int, admissible: bool, call: Call) -> Result:
         status = Status.SOLVED if tally.suffices(bound) else Status.LIMIT
         quick: list[Raw] = []
-        effort = Limit() if tally.solution is None else Limit(nodes=0)
+        nodes = _QUICK_NODES if tally.solution is None else 0
+        effort = Limit(_seconds_left(call), nodes, memory=call.limit.memory)
         core.solve_quickly(
             self._board.puzzle._core, [self._board.tiles], call.part(effort), quick.extend
         )

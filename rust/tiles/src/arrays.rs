@@ -1,6 +1,6 @@
 //! Many boards at once, as rows of tiles laid end to end.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use fastrand::Rng;
 use hashbrown::HashTable;
@@ -8,103 +8,121 @@ use hashbrown::hash_table::Entry;
 use mossa_core::{Job, Result};
 use rustc_hash::FxBuildHasher;
 
-use crate::{Board, Move, Puzzle};
+use crate::puzzle::blank_among;
+use crate::{Move, Puzzle};
 
 /// Cells between two looks at the job.
-const STRIDE: u64 = 1 << 18;
+const STRIDE: usize = 1 << 18;
 
-/// Random boards, or with `moves`, scrambles of that length.
-pub fn sample(
+/// The type of an array that is returned: the narrowest that holds its puzzle's tiles.
+pub trait Tile: Copy + Eq + Hash + Into<i64> + Send {
+    fn of(tile: impl Into<i64>) -> Self;
+}
+
+impl Tile for u8 {
+    fn of(tile: impl Into<i64>) -> Self {
+        tile.into() as Self
+    }
+}
+
+impl Tile for u16 {
+    fn of(tile: impl Into<i64>) -> Self {
+        tile.into() as Self
+    }
+}
+
+pub fn fill<T: Tile>(row: &mut [T], tiles: impl Iterator<Item = impl Into<i64>>) {
+    row.iter_mut().zip(tiles).for_each(|(slot, tile)| *slot = T::of(tile));
+}
+
+/// Fills `rows` with random boards, or with `moves`, scrambles of that length.
+pub fn sample<T: Tile>(
     puzzle: &Puzzle,
-    count: usize,
     moves: Option<u32>,
     seed: u64,
+    rows: &mut [T],
     job: &Job,
-) -> Result<Vec<u16>> {
-    let cells = puzzle.grid.cells();
-    job.require_memory("this array of boards", 3.0 * count as f64 * cells as f64)?;
-    let (mut rng, mut meter, mut tiles) =
-        (Rng::with_seed(seed), job.meter(STRIDE), Vec::with_capacity(count * cells));
-    for _ in 0..count {
-        let board = match moves {
-            Some(moves) => puzzle.scramble(moves, &mut rng),
-            None => puzzle.random(&mut rng),
-        };
-        tiles.extend(puzzle.tiles(&board.homes));
-        meter.add(cells as u64 + u64::from(moves.unwrap_or_default()))?;
+) -> Result<()> {
+    let (mut rng, mut meter) = (Rng::with_seed(seed), job.meter(STRIDE as u64));
+    for row in rows.chunks_mut(puzzle.grid.cells()) {
+        fill(row, puzzle.tiles(&puzzle.sample(moves, &mut rng).homes));
+        meter.add(row.len() as u64 + u64::from(moves.unwrap_or_default()))?;
     }
-    Ok(tiles)
+    Ok(())
 }
 
 /// For each board and each move: the board after it, unchanged if the move is not legal, and
 /// whether it is.
-pub fn children<T: Copy + Into<i64>>(
+pub fn children<T: Tile>(
     puzzle: &Puzzle,
-    tiles: &[T],
+    parents: &[impl Copy + Into<i64>],
+    (children, legal): (&mut [T], &mut [bool]),
     job: &Job,
-) -> Result<(Vec<T>, Vec<bool>)> {
-    const ROWS: usize = 1024;
-    let cells = puzzle.grid.cells();
-    job.require_memory("this array of boards", 4.0 * size_of_val(tiles) as f64)?;
-    let (mut children, mut legal) =
-        (Vec::with_capacity(4 * tiles.len()), Vec::with_capacity(4 * tiles.len() / cells));
-    for (index, rows) in tiles.chunks(ROWS * cells).enumerate() {
-        job.check()?;
-        puzzle.homes_of_rows(rows, index * ROWS)?;
-        for row in rows.chunks(cells) {
-            let blank = row.iter().take_while(|&&tile| tile.into() != 0).count();
-            for cell in Move::ALL.map(|step| puzzle.grid.neighbour(blank, step)) {
-                let start = children.len();
-                children.extend_from_slice(row);
-                children[start..].swap(blank, cell.unwrap_or(blank));
-                legal.push(cell.is_some());
-            }
+) -> Result<()> {
+    let (grid, cells) = (puzzle.grid, puzzle.grid.cells());
+    let mut meter = job.meter(STRIDE as u64);
+    let families = children.chunks_exact_mut(4 * cells).zip(legal.as_chunks_mut().0);
+    for (row, (parent, (children, legal))) in parents.chunks(cells).zip(families).enumerate() {
+        puzzle.check_rows(parent, row)?;
+        let blank = blank_among(parent);
+        *legal = grid.exits(blank);
+        for (step, child) in Move::ALL.into_iter().zip(children.chunks_exact_mut(cells)) {
+            fill(child, parent.iter().copied());
+            let offset = grid.offset(step) * usize::from(legal[step as usize]);
+            child.swap(blank, blank.wrapping_add(offset));
         }
+        meter.add(cells as u64)?;
     }
-    Ok((children, legal))
+    Ok(())
 }
 
 /// Breadth-first search from the goal: the boards by rising distance, and how many are at each.
-/// It ends with the first layer that brings them to `most`.
-pub fn nearest(puzzle: &Puzzle, most: f64, job: &Job) -> Result<(Vec<u16>, Vec<usize>)> {
+/// It ends with the first layer that brings them to `most`, or at the depth of the job's limit.
+pub fn nearest<T: Tile>(puzzle: &Puzzle, most: f64, job: &Job) -> Result<(Vec<T>, Vec<usize>)> {
     let (grid, cells) = (puzzle.grid, puzzle.grid.cells());
     let reachable =
         if grid.is_line() { cells as f64 } else { (3..=cells).map(|n| n as f64).product() };
     // A layer is at most three times the last, and vectors may be half empty.
-    job.require_memory(
-        "listing these boards",
-        reachable.min(3.0 * most) * (5 * cells + 16) as f64,
-    )?;
-    job.begin("breadth-first search", Some(reachable.min(most) as u64));
-    let mut homes = puzzle.solved().homes;
-    let (mut sizes, mut meter) = (vec![1], job.meter(STRIDE / cells as u64));
+    let require = |boards: f64| {
+        let bytes = boards.min(reachable) * (2 * size_of::<T>() * cells + 32) as f64;
+        job.require_memory("listing these boards", bytes)
+    };
+    if job.limit.depth.is_none() {
+        require(3.0 * most)?;
+    }
+    job.begin(
+        "breadth-first search",
+        job.limit.depth.is_none().then(|| reachable.min(most) as u64),
+    );
+    let mut tiles: Vec<T> = puzzle.goal().iter().map(|&tile| T::of(tile)).collect();
+    let (mut sizes, mut meter) = (vec![1], job.meter((STRIDE / cells) as u64));
     // Every move changes the blank's colour, so a child is in the layer before its parent or after.
     let (mut before, mut current) = (HashTable::new(), HashTable::new());
-    let hash = |homes: &[u16]| FxBuildHasher.hash_one(homes);
-    current.insert_unique(hash(&homes), 0, |_| 0);
-    let mut child = Board { homes: vec![], blank: 0 };
-    while ((homes.len() / cells) as f64) < most {
-        let (end, mut after) = (homes.len(), HashTable::with_capacity(current.len() * 2));
-        for parent in (end - current.len() * cells..end).step_by(cells) {
-            child.homes.splice(.., homes[parent..parent + cells].iter().copied());
-            let blank = child
-                .homes
-                .iter()
-                .take_while(|&&home| usize::from(home) != puzzle.blank_home())
-                .count();
-            child.blank = blank;
+    let hash = |tiles: &[T]| FxBuildHasher.hash_one(tiles);
+    current.insert_unique(hash(&tiles), 0, |_| 0);
+    let mut child = tiles.clone();
+    let deepest = job.limit.depth.map_or(usize::MAX, |depth| depth as usize);
+    while ((tiles.len() / cells) as f64) < most && sizes.len() <= deepest {
+        if job.limit.depth.is_some() {
+            require((tiles.len() / cells + 3 * current.len()) as f64)?;
+        }
+        // A table that grew would be rehashed, with no look at the job meanwhile.
+        let unseen = reachable as usize - tiles.len() / cells;
+        let mut after = HashTable::with_capacity(unseen.min(3 * current.len()));
+        for parent in (tiles.len() - current.len() * cells..tiles.len()).step_by(cells) {
+            child.copy_from_slice(&tiles[parent..parent + cells]);
+            let blank = blank_among(&child);
             for (_, cell) in grid.neighbours(blank) {
-                child.slide(cell);
-                let (key, is_child) =
-                    (hash(&child.homes), |&at: &usize| homes[at..at + cells] == child.homes);
+                child.swap(blank, cell);
+                let (key, is_child) = (hash(&child), |&at: &usize| tiles[at..at + cells] == child);
                 if before.find(key, is_child).is_none()
                     && let Entry::Vacant(entry) =
-                        after.entry(key, is_child, |&at| hash(&homes[at..at + cells]))
+                        after.entry(key, is_child, |&at| hash(&tiles[at..at + cells]))
                 {
-                    entry.insert(homes.len());
-                    homes.extend_from_slice(&child.homes);
+                    entry.insert(tiles.len());
+                    tiles.extend_from_slice(&child);
                 }
-                child.slide(blank);
+                child.swap(blank, cell);
                 meter.add(1)?;
             }
         }
@@ -115,6 +133,5 @@ pub fn nearest(puzzle: &Puzzle, most: f64, job: &Job) -> Result<(Vec<u16>, Vec<u
         sizes.push(after.len());
         before = std::mem::replace(&mut current, after);
     }
-    homes.iter_mut().for_each(|home| *home = puzzle.goal()[usize::from(*home)]);
-    Ok((homes, sizes))
+    Ok((tiles, sizes))
 }

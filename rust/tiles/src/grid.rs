@@ -25,12 +25,27 @@ impl Move {
         matches!(self, Self::Up | Self::Down)
     }
 
-    pub fn letter(self) -> char {
+    pub const fn letter(self) -> char {
         ['U', 'L', 'R', 'D'][self as usize]
     }
 
+    pub fn letters(moves: &[Self]) -> String {
+        let bytes = moves.iter().map(|step| step.letter() as u8).collect();
+        String::from_utf8(bytes).expect("the letters are ASCII")
+    }
+
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|step| step.letter() == letter.to_ascii_uppercase())
+        // A table, since a long solution would defeat the prediction of any branch.
+        const OF_BYTE: [Option<Move>; 128] = {
+            let (mut table, mut index) = ([None; 128], 0);
+            while let Some(&step) = Move::ALL.split_at(index).1.first() {
+                table[step.letter() as usize] = Some(step);
+                table[step.letter().to_ascii_lowercase() as usize] = Some(step);
+                index += 1;
+            }
+            table
+        };
+        *OF_BYTE.get(letter as usize)?
     }
 }
 
@@ -68,14 +83,16 @@ impl Grid {
         [self.width.wrapping_neg(), usize::MAX, 1, self.width][step as usize]
     }
 
+    /// Whether each move from a cell stays on the grid.
+    #[inline]
+    pub fn exits(self, cell: usize) -> [bool; 4] {
+        let (width, column) = (self.width, self.column(cell));
+        [cell >= width, column > 0, column + 1 < width, cell + width < self.cells()]
+    }
+
+    #[inline]
     pub fn neighbour(self, cell: usize, step: Move) -> Option<usize> {
-        let inside = match step {
-            Move::Up => cell >= self.width,
-            Move::Left => self.column(cell) > 0,
-            Move::Right => self.column(cell) + 1 < self.width,
-            Move::Down => cell + self.width < self.cells(),
-        };
-        inside.then(|| cell.wrapping_add(self.offset(step)))
+        self.exits(cell)[step as usize].then(|| cell.wrapping_add(self.offset(step)))
     }
 
     pub fn neighbours(self, cell: usize) -> impl Iterator<Item = (Move, usize)> {

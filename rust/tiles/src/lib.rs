@@ -9,6 +9,7 @@ pub mod quick;
 pub mod search;
 mod solution;
 
+pub use fastrand::Rng;
 pub use grid::{Grid, Move, Symmetry};
 pub use puzzle::{Board, MAX_CELLS, Puzzle};
 pub use solution::Solution;

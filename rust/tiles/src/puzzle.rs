@@ -88,31 +88,23 @@ impl Puzzle {
     /// The board that shows these tiles, row by row.
     pub fn board<T: Copy + Into<i64>>(&self, tiles: &[T]) -> Result<Board> {
         check_permutation(tiles, self.grid.cells())?;
-        let homes = tiles.iter().map(|&tile| self.home_of_tile[tile.into() as usize]).collect();
-        Ok(Board { homes, blank: tiles.iter().take_while(|&&tile| tile.into() != 0).count() })
+        Ok(Board { homes: self.homes(tiles), blank: blank_among(tiles) })
     }
 
-    /// The homes for rows of tiles. A row that is no board is refused by its number.
-    pub fn homes_of_rows<T: Copy + Into<i64>>(
-        &self,
-        tiles: &[T],
-        first_row: usize,
-    ) -> Result<Vec<u16>> {
+    /// Refuses a row of tiles that is no board, by its number.
+    pub fn check_rows<T: Copy + Into<i64>>(&self, tiles: &[T], first_row: usize) -> Result<()> {
         let cells = self.grid.cells();
-        let (mut homes, mut last_seen) = (Vec::with_capacity(tiles.len()), vec![usize::MAX; cells]);
-        for (row, tiles) in (first_row..).zip(tiles.chunks(cells)) {
-            for tile in tiles.iter().map(|&tile| tile.into() as usize) {
-                if last_seen.get_mut(tile).is_none_or(|seen| std::mem::replace(seen, row) == row) {
-                    check_permutation(tiles, cells)
-                        .map_err(|why| Error::Parse(format!("row {row}: {why}")))?;
-                }
-                homes.push(self.home_of_tile[tile]);
-            }
-        }
-        Ok(homes)
+        tiles.chunks(cells).zip(first_row..).try_for_each(|(tiles, row)| {
+            check_permutation(tiles, cells).map_err(|why| Error::Parse(format!("row {row}: {why}")))
+        })
     }
 
-    pub fn tiles<'a>(&'a self, homes: &'a [u16]) -> impl Iterator<Item = u16> + 'a {
+    /// The tiles must have been checked.
+    pub(crate) fn homes<T: Copy + Into<i64>>(&self, tiles: &[T]) -> Vec<u16> {
+        tiles.iter().map(|&tile| self.home_of_tile[tile.into() as usize]).collect()
+    }
+
+    pub fn tiles<'a>(&'a self, homes: &'a [u16]) -> impl ExactSizeIterator<Item = u16> + 'a {
         homes.iter().map(|&home| self.goal[home as usize])
     }
 
@@ -141,10 +133,10 @@ impl Puzzle {
         self.grid.distance(board.blank, self.blank_home()) as u32 % 2
     }
 
-    /// Plays letters, ignoring spaces and commas, and returns the tiles that they slid.
-    pub fn play(&self, board: &mut Board, moves: &str) -> Result<Vec<u16>> {
+    /// Plays letters as it is iterated, ignoring spaces and commas, and gives the tiles they slide.
+    pub fn play(&self, board: &mut Board, moves: &str) -> impl Iterator<Item = Result<u16>> {
         let letters = moves.chars().filter(|&letter| !letter.is_whitespace() && letter != ',');
-        let play = |(index, letter): (usize, char)| {
+        letters.enumerate().map(|(index, letter)| {
             let refuse = |why| Error::Parse(format!("move {}, {letter:?}, {why}", index + 1));
             let step =
                 Move::from_letter(letter).ok_or_else(|| refuse("is not one of U, D, L, R"))?;
@@ -155,8 +147,15 @@ impl Puzzle {
             let tile = self.goal[board.homes[cell] as usize];
             board.slide(cell);
             Ok(tile)
-        };
-        letters.enumerate().map(play).collect()
+        })
+    }
+
+    /// A random board, or with `moves`, a scramble of that length.
+    pub fn sample(&self, moves: Option<u32>, rng: &mut Rng) -> Board {
+        match moves {
+            Some(moves) => self.scramble(moves, rng),
+            None => self.random(rng),
+        }
     }
 
     /// Each solvable board is as likely as any other.
@@ -183,14 +182,15 @@ impl Puzzle {
         let mut board = self.solved();
         let mut previous = usize::MAX;
         for _ in 0..moves {
-            let (mut onward, mut count) = ([previous; 4], 0);
-            for (_, cell) in self.grid.neighbours(board.blank).filter(|&(_, cell)| cell != previous)
-            {
-                onward[count] = cell;
-                count += 1;
+            let (mut onward, mut count) = ([0; 4], 0);
+            for (step, is_inside) in Move::ALL.into_iter().zip(self.grid.exits(board.blank)) {
+                onward[count] = board.blank.wrapping_add(self.grid.offset(step));
+                count += usize::from(is_inside & (onward[count] != previous));
             }
+            let choice = onward[rng.u32(..count.max(1) as u32) as usize];
+            let cell = if count == 0 { previous } else { choice };
             previous = board.blank;
-            board.slide(onward[rng.u32(..count.max(1) as u32) as usize]);
+            board.slide(cell);
         }
         board
     }
@@ -208,7 +208,21 @@ impl Puzzle {
     }
 }
 
+pub(crate) fn blank_among<T: Copy + Into<i64>>(tiles: &[T]) -> usize {
+    tiles.iter().take_while(|&&tile| tile.into() != 0).count()
+}
+
+#[inline]
 fn check_permutation<T: Copy + Into<i64>>(tiles: &[T], cells: usize) -> Result<()> {
+    // Tiles that are out of range all set the top bit.
+    let bits = || tiles.iter().fold(0u64, |bits, &tile| bits | 1 << (tile.into() as u64).min(63));
+    if tiles.len() == cells && cells < 64 && bits() == (1 << cells) - 1 {
+        return Ok(());
+    }
+    find_fault(tiles, cells)
+}
+
+fn find_fault<T: Copy + Into<i64>>(tiles: &[T], cells: usize) -> Result<()> {
     let refuse = |why: String| Err(Error::Parse(why));
     let name = |tile: usize| if tile == 0 { "the blank".into() } else { format!("tile {tile}") };
     let missing = || {

@@ -1,7 +1,9 @@
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use mossa_core::{Cache, Error, Stop};
+use mossa_tiles::Board;
 use mossa_tiles::heuristic::{
     self as core, Combination, LinearConflict, Metric, TileCosts, WalkingDistance,
 };
@@ -9,7 +11,9 @@ use mossa_tiles::pdb::Lookup;
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
-use super::puzzle::{Puzzle, Rows};
+use super::arrays::{Rows, with_rows};
+use super::board::{PyBoard, rules_of};
+use super::puzzle::Puzzle;
 use super::table::{Spec, Table};
 use crate::call::{Call, exception};
 
@@ -62,18 +66,46 @@ impl Term {
         Ok(Self(core::Term::Table(lookup.by_detour(&homes, moves))))
     }
 
-    /// `function` takes the homes of up to `batch` boards, as native 16-bit numbers.
+    /// `function` takes a `Board` of `puzzle` and gives a number. With a `batch`, it takes the tiles
+    /// of up to that many boards, as native 16-bit numbers, and gives a list.
     #[staticmethod]
-    fn custom(function: Py<PyAny>, batch: usize) -> Self {
+    fn custom(
+        puzzle: Bound<'_, PyAny>,
+        function: Py<PyAny>,
+        batch: Option<usize>,
+        mirrored: bool,
+    ) -> PyResult<Self> {
+        let rules = rules_of(&puzzle)?;
+        let (puzzle, mirror) =
+            (puzzle.unbind(), mirrored.then(|| rules.get().0.mirror()).flatten());
         let function = move |homes: &[u16]| {
+            let rules = &rules.get().0;
+            let boards = homes.chunks(rules.grid.cells()).map(|homes| match &mirror {
+                Some(mirror) => {
+                    mirror.iter().map(|&at| mirror[usize::from(homes[at])] as u16).collect()
+                }
+                None => Cow::from(homes),
+            });
             let call = |py: Python<'_>| {
-                function.call1(py, (bytemuck::cast_slice::<_, u8>(homes),))?.extract(py)
+                if batch.is_some() {
+                    let mut tiles = Vec::with_capacity(homes.len());
+                    boards.for_each(|homes| tiles.extend(rules.tiles(&homes)));
+                    let bytes = bytemuck::cast_slice::<_, u8>(&tiles);
+                    return function.call1(py, (bytes,))?.extract(py);
+                }
+                let estimate = |homes: Cow<[u16]>| {
+                    let blank = homes.iter().take_while(|&&home| home != rules.blank_home() as u16);
+                    let board = Board { blank: blank.count(), homes: homes.into_owned() };
+                    let board = PyBoard::made(puzzle.bind(py), |_| Ok(board))?;
+                    function.call1(py, (board,))?.extract(py)
+                };
+                boards.map(estimate).collect()
             };
             Python::try_attach(call)
                 .ok_or(Stop::Interrupted)?
                 .map_err(|raised: PyErr| Error::Callback(raised.into()))
         };
-        Self(core::Term::Custom { function: Arc::new(function), batch })
+        Ok(Self(core::Term::Custom { function: Arc::new(function), batch: batch.unwrap_or(1) }))
     }
 }
 
@@ -100,8 +132,11 @@ impl Plan {
         self.0.is_intact()
     }
 
-    fn value(&self, tiles: Vec<i64>) -> PyResult<u32> {
-        self.0.puzzle.board(&tiles).and_then(|board| self.0.value(&board.homes)).map_err(exception)
+    fn value(&self, board: &PyBoard) -> PyResult<u32> {
+        if *board.rules() != self.0.puzzle {
+            return Err(exception(Error::Invalid("the board is of another puzzle".into())));
+        }
+        self.0.value(&board.board.homes).map_err(exception)
     }
 
     fn evaluate(
@@ -112,13 +147,6 @@ impl Plan {
         call: Call,
     ) -> PyResult<()> {
         let values = values.as_slice_mut()?;
-        match rows {
-            Rows::Narrow(rows) => rows
-                .as_slice()
-                .map(|tiles| call.run(py, |job| self.0.evaluate(tiles, values, job)))?,
-            Rows::Wide(rows) => rows
-                .as_slice()
-                .map(|tiles| call.run(py, |job| self.0.evaluate(tiles, values, job)))?,
-        }
+        with_rows!(rows, |tiles| call.run(py, |job| self.0.evaluate(tiles, values, job)))
     }
 }

@@ -1,5 +1,7 @@
 //! `mossa._core.tiles`.
 
+mod arrays;
+mod board;
 mod heuristic;
 mod puzzle;
 mod search;
@@ -12,6 +14,12 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_TABLE_CELLS", mossa_tiles::pdb::MAX_CELLS)?;
     module.add("CHUNKS", mossa_tiles::search::CHUNKS)?;
     module.add_class::<puzzle::Puzzle>()?;
+    module.add_class::<board::PyBoard>()?;
+    module.add_function(wrap_pyfunction!(board::sample, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::rows_of, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::sample_rows, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::children, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::nearest, module)?)?;
     module.add_class::<table::Spec>()?;
     module.add_class::<table::Table>()?;
     module.add_class::<heuristic::Term>()?;

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use mossa_core::{Cache, Job, Result};
 use mossa_tiles::search::{self, Budget, Machine, Options};
-use mossa_tiles::{Board, Solution, quick};
+use mossa_tiles::{Board, Move, Solution, quick};
 use pyo3::prelude::*;
 
 use super::heuristic::Plan;
@@ -14,7 +14,7 @@ use crate::call::{Call, exception};
 type Raw = (&'static str, Option<String>, u32, u64, u64, f64);
 
 fn raw(Solution { status, moves, lower_bound, generated, expanded, seconds }: Solution) -> Raw {
-    let letters = moves.map(|moves| moves.iter().map(|step| step.letter()).collect());
+    let letters = moves.as_deref().map(Move::letters);
     (status.name(), letters, lower_bound, generated, expanded, seconds)
 }
 
@@ -52,7 +52,7 @@ pub fn solve_quickly(
     deliver: Py<PyAny>,
 ) -> PyResult<()> {
     solve_each(py, &puzzle.0, &boards, (&call, &deliver), |board, job| {
-        Ok(Some(quick::solve(&puzzle.0, board, job)?))
+        quick::solve(&puzzle.0, board, job).map(Some)
     })
 }
 

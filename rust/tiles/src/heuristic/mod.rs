@@ -201,7 +201,8 @@ impl Plan {
             if tally.as_ref().is_some_and(|tally| tally.evaluate(tiles, values)) {
                 return Ok(());
             }
-            let memos = self.memos(&self.puzzle.homes_of_rows(tiles, task * rows_per_task)?)?;
+            self.puzzle.check_rows(tiles, task * rows_per_task)?;
+            let memos = self.memos(&self.puzzle.homes(tiles))?;
             let mut working = vec![];
             for (value, memos) in values.iter_mut().zip(memos.chunks(self.terms.len())) {
                 *value = self.combine(memos, &mut working).min(i32::MAX as u32) as i32;

@@ -7,7 +7,7 @@ mod beam;
 mod place;
 
 use beam::{Beam, Found};
-use mossa_core::{Job, Limit, Meter, Status, Stop};
+use mossa_core::{Job, Limit, Meter, Result, Status, Stop};
 use place::Placer;
 
 use crate::heuristic::LinearConflict;
@@ -20,31 +20,58 @@ const FIRST_WIDTH: usize = 36;
 /// Nothing shorter than this has a shorter way.
 const SHORTEST_STRETCH: usize = 7;
 
-/// Uses the job's time or nodes, but always finishes the first solution.
-pub fn solve(puzzle: &Puzzle, board: &Board, job: &Job) -> Result<Solution, Stop> {
+/// Placing takes up to this many moves for each of the lower bound.
+const MOVES_A_STEP: f64 = 5.0;
+/// A solution is copied twice on its way to the user.
+const BYTES_A_MOVE: f64 = 3.0;
+const SECONDS_A_MOVE: f64 = 2e-9;
+
+/// Uses the job's time or nodes. Only on a huge board can the limit leave it with no moves.
+pub fn solve(puzzle: &Puzzle, board: &Board, job: &Job) -> Result<Solution> {
     if let Some(solution) = Solution::obvious(puzzle, board, job) {
         return Ok(solution);
     }
     let lower_bound = LinearConflict::new(puzzle).value(&board.homes);
-    let moves = Placer::new(puzzle, board).solve(job)?;
-    let Limit { seconds, nodes, .. } = job.limit;
-    let nodes = nodes.or(seconds.is_none().then_some(DEFAULT_NODES));
-    let effort = job.within(Limit { nodes, ..job.limit });
-    let mut shortener =
-        Shortener { puzzle, moves, job: &effort, meter: effort.meter(1 << 12), expanded: 0 };
-    job.begin("shortening a solution", None);
-    if shortener.run(lower_bound as usize) == Err(Stop::Interrupted) {
-        return Err(Stop::Interrupted);
+    let (mut moves, mut generated, mut expanded) = (None, 0, 0);
+    if let Some(first) = first_solution(puzzle, board, lower_bound, job)? {
+        let Limit { seconds, nodes, .. } = job.limit;
+        let effort = job.within(Limit {
+            seconds: seconds.map(|seconds| seconds - SECONDS_A_MOVE * first.len() as f64),
+            nodes: nodes.or(seconds.is_none().then_some(DEFAULT_NODES)),
+            ..job.limit
+        });
+        let meter = effort.meter(1 << 12);
+        let mut shortener = Shortener { puzzle, moves: first, job: &effort, meter, expanded };
+        job.begin("shortening a solution", None);
+        unless_out_of_limit(shortener.run(lower_bound as usize))?;
+        (generated, expanded) = (shortener.meter.count(), shortener.expanded);
+        moves = Some(shortener.moves);
     }
-    let (generated, expanded) = (shortener.meter.count(), shortener.expanded);
-    Ok(Solution {
-        status: Status::Solved,
-        moves: Some(shortener.moves),
-        lower_bound,
-        generated,
-        expanded,
-        seconds: job.seconds(),
-    })
+    let deepest = job.limit.depth.map_or(usize::MAX, |depth| depth as usize);
+    let is_solved = moves.as_ref().is_some_and(|moves| moves.len() <= deepest);
+    let status = if is_solved { Status::Solved } else { Status::Limit };
+    Ok(Solution { status, moves, lower_bound, generated, expanded, seconds: job.seconds() })
+}
+
+fn first_solution(
+    puzzle: &Puzzle,
+    board: &Board,
+    lower_bound: u32,
+    job: &Job,
+) -> Result<Option<Vec<Move>>> {
+    let moves = MOVES_A_STEP * f64::from(lower_bound);
+    if moves > place::FREE_MOVES as f64
+        && let Err(refusal) = job.require_memory("a solution of this board", BYTES_A_MOVE * moves)
+    {
+        let is_limited = job.limit.seconds.is_some() || job.limit.memory.is_some();
+        return if is_limited { Ok(None) } else { Err(refusal) };
+    }
+    job.begin("placing rows and columns", None);
+    Ok(unless_out_of_limit(Placer::new(puzzle, board).solve(job))?)
+}
+
+fn unless_out_of_limit<T>(outcome: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    outcome.map(Some).or_else(|stop| if stop == Stop::Limit { Ok(None) } else { Err(stop) })
 }
 
 struct Shortener<'a> {

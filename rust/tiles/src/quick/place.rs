@@ -7,6 +7,23 @@ use mossa_core::{Job, Stop};
 
 use crate::{Board, Grid, Move, Puzzle};
 
+/// This many moves take a few hundredths of a second, so no limit ends them. They solve 100×100.
+pub const FREE_MOVES: usize = 1 << 22;
+
+/// The cells round a tile, clockwise, each with the move to the next.
+const RING: [([isize; 2], Move); 8] = [
+    ([-1, 0], Move::Right),
+    ([-1, 1], Move::Down),
+    ([0, 1], Move::Down),
+    ([1, 1], Move::Left),
+    ([1, 0], Move::Left),
+    ([1, -1], Move::Up),
+    ([0, -1], Move::Up),
+    ([-1, -1], Move::Right),
+];
+/// The index in [`RING`] of each cell of the square round a tile, which is itself never asked for.
+const RING_INDEX: [[usize; 3]; 3] = [[7, 0, 1], [6, 0, 2], [5, 4, 3]];
+
 type Point = [usize; 2];
 
 /// The rows, then the columns, that are still to be solved. They hold the blank's home.
@@ -46,13 +63,18 @@ impl Placer {
         }
     }
 
+    /// Of the job's limit, only the time counts.
     pub fn solve(mut self, job: &Job) -> Result<Vec<Move>, Stop> {
         while self.area[0].len() * self.area[1].len() > 4 && !self.grid.is_line() {
             job.check_interrupt()?;
+            let is_late = |seconds| job.seconds() >= seconds;
+            if self.moves.len() > FREE_MOVES && job.limit.seconds.is_some_and(is_late) {
+                return Err(Stop::Limit);
+            }
             self.place_line(usize::from(self.area[0].len() < self.area[1].len()));
         }
         if self.grid.is_line() {
-            self.route_blank(self.blank_home);
+            self.approach(self.blank_home, 0);
         } else {
             let cells: Vec<usize> =
                 (0..self.grid.cells()).filter(|&cell| !self.locked[cell]).collect();
@@ -85,6 +107,7 @@ impl Placer {
             self.bring(pair[1], window[4], &window);
             let second = self.cell_of[pair[1]];
             self.locked[second] = true;
+            self.approach(window[5], 3);
             self.search_blank(|cell| window.contains(&cell));
             (self.locked[window[1]], self.locked[second]) = (false, false);
             self.arrange(&window, &pair);
@@ -94,6 +117,7 @@ impl Placer {
             if from_start { lines.start + 1..lines.end } else { lines.start..lines.end - 1 };
     }
 
+    #[inline(always)]
     fn play(&mut self, step: Move) {
         let cell = self.board.blank.wrapping_add(self.grid.offset(step));
         self.cell_of[usize::from(self.board.homes[cell])] = self.board.blank;
@@ -130,25 +154,56 @@ impl Placer {
                 .min_by_key(|&(_, next)| (straight_on(next), self.distance(next, self.board.blank)))
                 .expect("locked cells never lie between a tile and its place");
             self.locked[cell] = true;
-            self.route_blank(next);
+            self.approach(next, 2);
+            if !self.circle(cell, next) {
+                self.search_blank(|cell| cell == next);
+            }
             self.locked[cell] = false;
             self.play(step.reverse());
         }
     }
 
-    fn route_blank(&mut self, target: usize) {
-        while self.board.blank != target {
+    /// Takes the blank straight towards `target`, until it is `within` moves of it or is blocked.
+    fn approach(&mut self, target: usize, within: usize) {
+        while self.distance(self.board.blank, target) > within {
             // Of two ways, take the one whose tile is then nearer home.
             let gain = |&(_, cell): &(Move, usize)| {
                 let home = self.board.homes[cell].into();
                 self.distance(self.board.blank, home) < self.distance(cell, home)
             };
-            let far = self.distance(self.board.blank, target) > 2;
-            match self.towards(self.board.blank, target).max_by_key(gain).filter(|_| far) {
-                Some((step, _)) => self.play(step),
-                None => self.search_blank(|cell| cell == target),
-            }
+            let Some((step, _)) = self.towards(self.board.blank, target).max_by_key(gain) else {
+                return;
+            };
+            self.play(step);
         }
+    }
+
+    /// Takes the blank round the tile at `centre` to `target`, if it is next to that tile and a way
+    /// is free. Nearly all moves are made here, several times faster than by searching.
+    fn circle(&mut self, centre: usize, target: usize) -> bool {
+        let [row, column] = self.points[centre];
+        let index_of = |cell: usize| {
+            let at = self.points[cell];
+            RING_INDEX.get((at[0] + 1).wrapping_sub(row))?.get((at[1] + 1).wrapping_sub(column))
+        };
+        let (Some(&from), Some(&to)) = (index_of(self.board.blank), index_of(target)) else {
+            return false;
+        };
+        let is_free = |index: usize| {
+            let [down, right] = RING[index % 8].0;
+            let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+            let Grid { width, height } = self.grid;
+            row < height && column < width && !self.locked[row * width + column]
+        };
+        // Seven steps clockwise are one step the other way.
+        let (clockwise, other) = ((1, (to + 8 - from) % 8), (7, (from + 8 - to) % 8));
+        let ways = if clockwise.1 <= other.1 { [clockwise, other] } else { [other, clockwise] };
+        let is_open = |&(turn, steps): &_| (1..steps).all(|step| is_free(from + turn * step));
+        let Some((turn, steps)) = ways.into_iter().find(is_open) else { return false };
+        for at in (0..steps).map(|step| from + turn * step) {
+            self.play(if turn == 1 { RING[at % 8].1 } else { RING[(at + 7) % 8].1.reverse() });
+        }
+        true
     }
 
     /// Takes the blank to the nearest wanted cell, round the locked ones.
@@ -157,11 +212,7 @@ impl Placer {
         queue.push(start);
         let mut at = 0;
         while !wanted(queue[at]) {
-            let [row, column] = self.points[queue[at]];
-            let inside =
-                [row > 0, column > 0, column + 1 < self.grid.width, row + 1 < self.grid.height];
-            for step in Move::ALL.into_iter().filter(|&step| inside[step as usize]) {
-                let cell = queue[at].wrapping_add(self.grid.offset(step));
+            for (step, cell) in self.grid.neighbours(queue[at]) {
                 if cell != start && !self.locked[cell] && self.reached_by[cell].is_none() {
                     self.reached_by[cell] = Some(step);
                     queue.push(cell);
