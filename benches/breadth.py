@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from functools import partial
@@ -26,7 +27,7 @@ from breadth_cases import CASES, EASY, FIFTEEN, ONE, ONE_MOVE, TRIVIAL_COMMANDS
 from measure import best, short, show
 from mossa import tiles
 
-ENOUGH_SECONDS = 0.1
+RUNS = 3
 # Below this, the allocator's spare pages hide what a job takes.
 LEAST_BYTES = 2e6
 
@@ -36,23 +37,26 @@ def resident(field):
 
 
 def cost(name, count):
-    """The least seconds of a few runs, and how far the first raised the resident memory."""
+    """The least seconds of a few runs, and how far the first raised the resident memory.
+
+    Every size has as many runs, and each starts with no spare memory. Otherwise a small input would
+    reuse the pages of its last run, while a large one paid for fresh ones.
+    """
     prepare = CASES[name].prepare
     with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
         prepare(1)()
         work = prepare(count)
-        # What making the inputs has freed would hide what the work takes.
-        gc.collect()
-        ctypes.CDLL(None).malloc_trim(0)
-        Path("/proc/self/clear_refs").write_text("5")
-        before, times = resident("VmRSS"), []
-        while sum(times) < ENOUGH_SECONDS and len(times) < 200:
-            began = time.process_time()
+        if count == 1:
+            return min(timeit.repeat(work, gc.enable, time.process_time, repeat=20, number=1)), 0
+        runs = []
+        for _ in range(RUNS):
+            gc.collect()
+            ctypes.CDLL(None).malloc_trim(0)
+            Path("/proc/self/clear_refs").write_text("5")
+            before, began = resident("VmRSS"), time.process_time()
             work()
-            times.append(time.process_time() - began)
-            if len(times) == 1:
-                peak = resident("VmHWM") - before
-    return min(times), peak
+            runs.append((time.process_time() - began, resident("VmHWM") - before))
+    return min(runs)[0], runs[0][1]
 
 
 def apart(function, *arguments):
@@ -137,6 +141,8 @@ def main(words):
         os.chdir(folder)
         # NumPy would start threads that spin, and count as time.
         os.environ.update(MOSSA_CACHE=folder, OPENBLAS_NUM_THREADS="1")
+        # An installed package has its bytecode, so commands are timed with theirs.
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=folder)
         if names:
             ranking(*rows(names))
         if not words or "targets" in words:

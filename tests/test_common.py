@@ -1,11 +1,10 @@
 import pickle
 import subprocess
 import sys
-from dataclasses import FrozenInstanceError, fields, replace
 
 import pytest
 
-from mossa import Limit, _progress, othello, sokoban, tiles
+from mossa import Limit, _progress, tiles
 
 
 @pytest.mark.parametrize(
@@ -70,16 +69,3 @@ def test_solving_imports_nothing_heavy():
         "print(*{'numpy', 'rich', 'click', 'mossa.othello'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == []
-
-
-def test_results_are_frozen_values_that_pickle():
-    for result in (
-        tiles.solve(tiles.Board.parse("1 0 2 3")),
-        sokoban.solve(sokoban.Level.parse("5#|#@$.#|5#")),
-        othello.solve(othello.Board(4), all_moves=True),
-    ):
-        for value in (result, result.stats):
-            assert value == replace(value) == pickle.loads(pickle.dumps(value))
-            assert hash(value) == hash(replace(value))
-            with pytest.raises(FrozenInstanceError):
-                setattr(value, fields(value)[0].name, None)

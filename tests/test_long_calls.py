@@ -23,6 +23,7 @@ ROOM = sokoban.Level.parse(
     "17#|#15-#|#-$-$-$-$-$-$-$-#|#15-#|#-$-$-$-$-$-$-$-#|#15-#|#7-@7-#|#15-#|#-.-.-.-.-.-.-.-#|"
     "#15-#|#-.-.-.-.-.-.-.-#|#15-#|17#"
 )
+CRAMPED = sokoban.Level.parse("14#|#12-#|" + "#-5($.)-#|#-5(.$)-#|" * 4 + "#@11-#|14#")
 PLAIN = {"algorithm": "ida*", "techniques": sokoban.Techniques.only()}
 
 
@@ -45,6 +46,7 @@ CALLS = {
     "tiles.solve, custom": partial(tiles.solve, HARD, tiles.custom(TWENTY_FOUR, slowly)),
     "tiles.solve, checkpoint": partial(tiles.solve, HARD, "manhattan", checkpoint="kept"),
     "tiles.solve_many": partial(tiles.solve_many, [HARD] * 3, "manhattan"),
+    "tiles.solve_many, building": partial(tiles.solve_many, [FIFTEEN.random(seed=1)] * 2, "7-8"),
     "tiles.compare": partial(tiles.compare, [HARD], ["manhattan"]),
     "tiles.iterations": partial(tiles.iterations, HARD),
     "tiles.distances": partial(tiles.distances, tiles.Puzzle(4, 3), 10**7),
@@ -57,6 +59,7 @@ CALLS = {
     "sokoban.improve": lambda **options: sokoban.improve(ROOM, walk(), **options),
     "sokoban.improve_many": lambda **options: sokoban.improve_many([(ROOM, walk())] * 3, **options),
     "sokoban.ablation": partial(sokoban.ablation, [ROOM], {"none": PLAIN["techniques"]}),
+    "sokoban.explain": partial(sokoban.explain, CRAMPED),
     "sokoban.generate": partial(sokoban.generate, 1, width=12, height=12, boxes=6, min_pushes=400),
     "othello.solve": partial(othello.solve, START),
     "othello.solve_many": partial(othello.solve_many, [START] * 3),
@@ -113,7 +116,7 @@ def test_a_time_limit_is_kept(name):
     assert time.perf_counter() - began < SOON
 
 
-@pytest.mark.parametrize("name", sorted(set(COUNT_NODES) - {"tiles.solve, building"}))
+@pytest.mark.parametrize("name", [name for name in COUNT_NODES if "building" not in name])
 def test_a_node_limit_is_kept(name):
     nodes = 100 if "custom" in name else 20_000
     answer = run(name, Limit(nodes=nodes, seconds=NEVER))

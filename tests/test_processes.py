@@ -30,6 +30,7 @@ def answers(threads=2):
         sokoban.solve(examples.levels()["three-rooms"], "pushes", threads=threads).pushes,
         othello.solve(othello.Board((4, 6)), threads=threads).score,
         othello.analyse(othello.Board(), limit=Limit(depth=4), threads=threads).score,
+        [[r.lower_bound for r in game.solve_many(EASY[game][:3])] for game in (tiles, othello)],
     )
 
 
@@ -180,7 +181,7 @@ print(tiles.solve(tiles.Puzzle(4).random(seed=4)).optimal)
 for work in (
     lambda: tiles.PatternDB.build(tiles.Puzzle(4), range(1, 10)),
     lambda: tiles.distances(tiles.Puzzle(4, 3)),
-    lambda: tiles.random_boards(tiles.Puzzle(4), 10**8),
+    lambda: tiles.random_boards(tiles.Puzzle(4), 10**9),
     lambda: othello.batch.start(10**9),
 ):
     try:

@@ -1,11 +1,11 @@
 """The one driver behind every `solve_many`: on this process's threads, or on an executor."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mossa._call import Call
 from mossa._limit import Limit
@@ -28,31 +28,39 @@ _TICK_SECONDS = 0.05
 _abandoned: set[bytes] = set()
 
 
+def checked_inputs(
+    inputs: Iterable[Any], kind: type[Input], check: Callable[[Any], object]
+) -> list[Input]:
+    """Only what is not plainly of that kind is worth a call of `check`, which may raise."""
+    listed = list(inputs)
+    if set(map(type, listed)) != {kind}:
+        for item in listed:
+            check(item)
+    return listed
+
+
 def run_batch(
     solver: Solver[Input, Output],
     inputs: Sequence[Input],
     call: Call,
     executor: "Executor | None" = None,
     on_result: Callable[[Output], object] | None = None,
+    task: str = "solving",
 ) -> list[Output]:
     check_executor(executor)
     results: list[Output] = []
 
     def deliver(ready: list[Output]) -> None:
-        nonlocal on_result
         results.extend(ready)
-        # If it raises, it stays unset: later results would reach it with a gap before them.
-        receiver, on_result = on_result, None
-        if receiver:
+        if on_result is not None:
             for result in ready:
-                receiver(result)
-        on_result = receiver
+                on_result(result)
 
     with call:
         if inputs and executor is None:
             solver(inputs, call, deliver)
         elif inputs and executor is not None:
-            _run_on(executor, solver, inputs, call, deliver)
+            _run_on(executor, solver, inputs, call, deliver, task)
     return results
 
 
@@ -67,6 +75,7 @@ def _run_on(
     inputs: Sequence[Input],
     call: Call,
     deliver: Callable[[list[Output]], None],
+    task: str,
 ) -> None:
     from concurrent.futures import BrokenExecutor, wait
 
@@ -77,14 +86,14 @@ def _run_on(
         with suppress(BrokenExecutor):
             for chunk in chunks:
                 # The executor decides how many run at once, so each takes one thread by default.
-                task = partial(_run_task, batch, solver, chunk, call.limit, call.threads or 1)
-                futures.append(executor.submit(task))
+                work = partial(_run_task, batch, solver, chunk, call.limit, call.threads or 1)
+                futures.append(executor.submit(work))
         for index, (chunk, future) in enumerate(zip_longest(chunks, futures)):
-            call.report("solving", index * size, len(inputs))
+            call.report(task, index * size, len(inputs))
             # Waking keeps the bar alive, and lets Ctrl-C through on Windows.
             while future is not None and not future.done():
                 wait([future], _TICK_SECONDS)
-                call.report("solving", index * size, len(inputs))
+                call.report(task, index * size, len(inputs))
             ready: list[Output] | None = None
             with suppress(BrokenExecutor):
                 ready = None if future is None else future.result()

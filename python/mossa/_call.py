@@ -1,6 +1,7 @@
 """The `limit=`, `threads=` and `progress=` of one long call, in the form that Rust takes."""
 
 import atexit
+import os
 import warnings
 from collections.abc import Callable
 from threading import current_thread, main_thread
@@ -92,6 +93,11 @@ class Call:
 def _stop_if_exiting() -> None:
     if _is_exiting and current_thread() is not main_thread():
         raise SystemExit
+
+
+if hasattr(os, "register_at_fork"):
+    # A child has none of the other threads, so it must not wait for their calls as it ends.
+    os.register_at_fork(after_in_child=_running.clear)
 
 
 @atexit.register

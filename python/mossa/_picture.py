@@ -12,6 +12,7 @@ from textwrap import wrap
 from typing import Any
 
 from mossa._text import PathLike, printable, write_bytes
+from mossa._text import count as count
 
 CELL = 40
 """The side of a square, in the units that boards are drawn in."""
@@ -171,11 +172,6 @@ def _picture_of(thing: Any) -> Picture:
     if not isinstance(picture, Picture):
         raise TypeError(f"a {type(thing).__name__} has no picture")
     return picture
-
-
-def count(number: int, noun: str) -> str:
-    ending = "" if number == 1 else "es" if noun.endswith(("sh", "x")) else "s"
-    return f"{number:,} {noun}{ending}"
 
 
 class Clock:

@@ -1,12 +1,15 @@
 """What the results of all games have in common."""
 
+import copyreg
 from collections.abc import Callable
-from dataclasses import dataclass, fields, make_dataclass
+from dataclasses import dataclass
 from enum import Enum
-from typing import Any, ClassVar, ParamSpec, TypeVar
+from typing import TypeVar
 
-_Fields = ParamSpec("_Fields")
-_Made = TypeVar("_Made")
+from mossa._core import Maker
+
+_Class = TypeVar("_Class", bound=type)
+_makers: dict[type, Maker] = {}
 
 
 class Status(Enum):
@@ -22,37 +25,29 @@ class Status(Enum):
         return f"Status.{self.name}"
 
 
-class Record:
-    """A dataclass that pickles as a call of its class, which is quicker than the default."""
+def record(*leaves: type) -> Callable[[_Class], _Class]:
+    """Marks a frozen dataclass with slots as one that Rust makes, and that pickles through it.
 
-    __slots__ = ()
-    __dataclass_fields__: ClassVar[dict[str, Any]]
+    `leaves` are the classes of its fields that can never refer back to it, which spares the garbage
+    collector from following it.
+    """
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), tuple([getattr(self, name) for name in self.__dataclass_fields__])
+    def mark(cls: _Class) -> _Class:
+        maker = _makers[cls] = Maker(cls, [Status, *leaves])
+        copyreg.pickle(cls, maker.reduce)
+        return cls
 
-
-def maker(record: Callable[_Fields, _Made]) -> Callable[_Fields, _Made]:
-    """A quicker way to call a frozen dataclass with slots, whose own costs more than an easy
-    search. It fills an unfrozen twin, and then gives that the real class."""
-    real: Any = record
-
-    def freeze(self: object) -> None:
-        self.__class__ = real
-
-    return make_dataclass(
-        real.__name__,
-        [field.name for field in fields(real)],
-        bases=real.__bases__,
-        namespace={"__post_init__": freeze},
-        repr=False,
-        eq=False,
-        slots=True,
-    )
+    return mark
 
 
+def maker_of(cls: type) -> Maker:
+    """Pickles name this function."""
+    return _makers[cls]
+
+
+@record()
 @dataclass(frozen=True, slots=True)
-class Stats(Record):
+class Stats:
     """The work that a search did."""
 
     generated: int
@@ -60,6 +55,3 @@ class Stats(Record):
     expanded: int
     """Nodes whose children were generated."""
     seconds: float
-
-
-new_stats = maker(Stats)

@@ -54,3 +54,9 @@ def decode(data: bytes) -> str:
 def printable(text: str) -> str:
     """Spells out control characters, so that a user's text cannot drive the terminal."""
     return text.translate(_ESCAPES)
+
+
+def count(number: int, noun: str) -> str:
+    """Such as "1 push" or "1,200 pushes"."""
+    ending = "" if number == 1 else "es" if noun.endswith(("sh", "x")) else "s"
+    return f"{number:,} {noun}{ending}"

@@ -6,19 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mossa._call import Call
+from mossa._core import Batch
 from mossa._picture import Picture
+from mossa.othello import Result
 
 _Size: TypeAlias = int | tuple[int, int]
 _Colour: TypeAlias = Literal["black", "white"]
-_Answer: TypeAlias = tuple[
-    str,
-    int,
-    int,
-    tuple[float, int, float] | None,
-    tuple[str, ...],
-    tuple[tuple[str, int, int, float | None], ...],
-    tuple[int, int, float],
-]
 
 @final
 class Board:
@@ -100,8 +93,8 @@ class Engine:
         all_moves: bool,
         weights: list[Weights],
         call: Call,
-        on_depth: Callable[[_Answer], None] | None,
-    ) -> _Answer: ...
+        on_depth: Callable[[Result], object] | None,
+    ) -> Result: ...
 
 def replay(start: Board, record: tuple[str, ...] | bytes) -> tuple[tuple[str, ...], Board]: ...
 def transform_moves(start: Board, moves: tuple[str, ...], symmetry: int) -> tuple[str, ...]: ...
@@ -116,12 +109,7 @@ def train(
 ) -> tuple[str, int, list[tuple[int, int, float, float]]]: ...
 def solve(
     board: Board, wld: bool, all_moves: bool, weights: list[Weights], call: Call
-) -> _Answer: ...
+) -> Result: ...
 def solve_many(
-    boards: Sequence[Board],
-    wld: bool,
-    all_moves: bool,
-    weights: list[Weights],
-    call: Call,
-    deliver: Callable[[list[_Answer]], None],
+    boards: Batch, wld: bool, all_moves: bool, weights: list[Weights], call: Call
 ) -> None: ...

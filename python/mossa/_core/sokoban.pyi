@@ -1,11 +1,11 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, final
 
 from mossa._call import Call
+from mossa._core import Batch
+from mossa.sokoban import Level, Result
 
 _Settings = tuple[int, int, tuple[bool, ...], int | None]
-_Record = tuple[str, str | None, bool, int | None, tuple[int, int, float], list[int]]
-_Receiver = tuple[Callable[[int, list[_Record]], None], bool]
 
 MAX_SIDE: int
 WALL: int
@@ -27,19 +27,9 @@ class Board:
     def play(self, moves: str) -> tuple[Board, str]: ...
 
 def expand(text: str, most: int) -> str: ...
-def solve(board: Board, settings: _Settings, call: Call) -> _Record: ...
-def solve_many(
-    boards: Sequence[Board],
-    settings: _Settings,
-    call: Call,
-    receiver: _Receiver,
-) -> None: ...
-def improve_many(
-    tasks: Sequence[tuple[Board, str]],
-    objective: int,
-    call: Call,
-    receiver: _Receiver,
-) -> None: ...
+def solve(level: Level, settings: _Settings, call: Call) -> Result: ...
+def solve_many(levels: Batch, settings: _Settings, call: Call) -> None: ...
+def improve_many(tasks: Batch, objective: int, call: Call) -> None: ...
 def generate(
     count: int,
     order: tuple[int, int, int, int],

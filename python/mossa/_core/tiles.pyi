@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from mossa._call import Call
+from mossa._core import Batch
 from mossa._picture import Picture
 from mossa._text import PathLike
-from mossa.tiles import _puzzle
+from mossa.tiles import Result, _puzzle
 
 MAX_CELLS: int
 MAX_TABLE_CELLS: int
@@ -17,8 +18,6 @@ CHUNKS: int
 _Tiles: TypeAlias = Sequence[int]
 _Rows: TypeAlias = NDArray[np.uint8 | np.uint16 | np.int64]
 _Boards: TypeAlias = NDArray[np.uint8 | np.uint16]
-_Raw: TypeAlias = tuple[str, str | None, int, int, int, float]
-_Deliver: TypeAlias = Callable[[list[Any]], None]
 
 @final
 class Puzzle:
@@ -126,16 +125,11 @@ class Solver:
         pruning: tuple[int, Path | None],
         call: Call,
     ) -> Solver: ...
-    def solve(self, tiles: _Tiles, cursor: Cursor | None, call: Call) -> _Raw: ...
+    def solve(self, board: Board, cursor: Cursor | None, call: Call) -> Result: ...
     def attempt(
-        self,
-        boards: Sequence[_Tiles],
-        budget: int,
-        cursor: Cursor | None,
-        call: Call,
-        deliver: _Deliver,
-    ) -> int: ...
+        self, board: Board, budget: int, accepts_any: bool, cursor: Cursor | None, call: Call
+    ) -> tuple[Result | None, int]: ...
+    def attempt_many(self, boards: Batch, budget: int, accepts_any: bool, call: Call) -> int: ...
 
-def solve_quickly(
-    puzzle: Puzzle, boards: Sequence[_Tiles], call: Call, deliver: _Deliver
-) -> None: ...
+def solve_quickly(board: Board, call: Call) -> Result: ...
+def solve_many_quickly(boards: Batch, call: Call) -> None: ...

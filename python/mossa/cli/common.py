@@ -12,7 +12,7 @@ import click
 
 from mossa import Limit
 from mossa._result import Stats
-from mossa._text import printable, read_bytes
+from mossa._text import count, printable, read_bytes
 
 UNSOLVED = 1
 BAD_INPUT = 2
@@ -81,7 +81,7 @@ def read_input(argument: str) -> bytes | None:
 
 
 def describe_work(stats: Stats) -> str:
-    return f"{stats.generated:,} nodes, {stats.seconds:.3f} s"
+    return f"{count(stats.generated, 'node')}, {stats.seconds:.3f} s"
 
 
 def say(text: str) -> None:

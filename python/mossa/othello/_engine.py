@@ -2,20 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from threading import Lock
-from typing import TYPE_CHECKING
 
 from mossa._call import Call
 from mossa._core import othello as core
 from mossa._core.othello import Board
 from mossa._limit import Limit, parse_bytes
 from mossa._progress import ProgressOption
-from mossa.othello._result import Result, checked, result_of
+from mossa.othello._result import Result, checked
 from mossa.othello._weights import WeightsOption, chosen_weights, weights_for
-
-if TYPE_CHECKING:
-    from mossa._core.othello import _Answer
 
 _DEFAULT_SECONDS = 1.0
 
@@ -51,18 +46,12 @@ class Engine:
             if limit.memory is None and self._memory is not None:
                 call.limit = replace(call.limit, memory=self._memory)
             weights = weights_for(checked(board), self._weights)
-            report = on_depth and partial(_report, on_depth, board)
             if not self._searching.acquire(blocking=False):
                 raise RuntimeError("this Engine is already searching; give each thread its own")
             try:
-                answer = self._core.analyse(board, all_moves, weights, call, report)
+                return self._core.analyse(board, all_moves, weights, call, on_depth)
             finally:
                 self._searching.release()
-            return result_of(board, False, answer)
-
-
-def _report(on_depth: Callable[[Result], object], board: Board, answer: "_Answer") -> None:
-    on_depth(result_of(board, False, answer))
 
 
 def analyse(

@@ -4,21 +4,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from mossa._core.othello import Board
-from mossa._result import Record, Stats, Status, maker, new_stats
+from mossa._result import Stats, Status, record
 from mossa._show import Drawn
 
 if TYPE_CHECKING:
-    from mossa._core.othello import _Answer
     from mossa._picture import Picture
 
 Outcome = Literal["win", "draw", "loss"]
 
-_STATUSES = {status.value: status for status in Status}
-_SIGNS: dict[Outcome | None, int] = {"win": 1, "draw": 0, "loss": -1}
 
-
+@record()
 @dataclass(frozen=True, slots=True)
-class MoveScore(Record):
+class MoveScore:
     """One legal move, and its score for the side that makes it."""
 
     move: str
@@ -27,8 +24,9 @@ class MoveScore(Record):
     upper_bound: int
 
 
+@record(Board, tuple)
 @dataclass(frozen=True, slots=True)
-class Result(Drawn, Record):
+class Result(Drawn):
     """What a search found. A score is the final disc difference for the side to move."""
 
     board: Board
@@ -73,50 +71,9 @@ class Result(Drawn, Record):
         return columns | {"line": " ".join(self.line)} | moves
 
 
-_new_result = maker(Result)
-
-
 def checked(board: Board) -> Board:
     if not isinstance(board, Board):
         raise TypeError(
             f"expected a Board, such as game.board or Board.parse(text), not {type(board).__name__}"
         )
     return board
-
-
-def result_of(board: Board, wld: bool, answer: "_Answer") -> Result:
-    status, lower, upper, estimate, line, moves, stats = answer
-    score: float | None
-    if status == "solved":
-        score, depth, confidence = _score(lower, upper, wld), board.empties, 1.0
-    else:
-        score, depth, confidence = estimate or (None, 0, 1.0)
-    scored = [
-        MoveScore(move, _score(low, high, wld) if guess is None else guess, low, high)
-        for move, low, high, guess in moves
-    ]
-    return _new_result(
-        board,
-        _STATUSES[status],
-        score,
-        status == "solved" and score == lower == upper,
-        lower,
-        upper,
-        _outcome(lower, upper),
-        line[0] if line else None,
-        line,
-        tuple(scored),
-        new_stats(*stats),
-        depth,
-        confidence,
-    )
-
-
-def _outcome(lower: int, upper: int) -> Outcome | None:
-    return "win" if lower > 0 else "loss" if upper < 0 else "draw" if lower == upper else None
-
-
-def _score(lower: int, upper: int, wld: bool) -> int | None:
-    if wld:
-        return _SIGNS.get(_outcome(lower, upper))
-    return lower if lower == upper else None

@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mossa._batch import run_batch
+from mossa._batch import checked_inputs, run_batch
 from mossa._call import Call
+from mossa._core import Batch
 from mossa._core import othello as core
 from mossa._core.othello import Board
 from mossa._limit import Limit, whole_number
 from mossa._progress import ProgressOption
-from mossa.othello._result import Result, checked, result_of
+from mossa.othello._result import Result, checked
 from mossa.othello._weights import solver_weights
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from mossa._core.othello import _Answer
 
 _LONGEST_GAME = 512
 
@@ -36,7 +35,7 @@ def solve(
     """
     with Call(limit, threads, progress) as call:
         weights = solver_weights(checked(board))
-        return result_of(board, wld, core.solve(board, wld, all_moves, weights, call))
+        return core.solve(board, wld, all_moves, weights, call)
 
 
 def solve_many(
@@ -53,7 +52,7 @@ def solve_many(
     """`solve` for each board, side by side. `on_result` gets the results in order, as they come."""
     solver = partial(_solve_batch, wld, all_moves)
     call = Call(limit, threads, progress)
-    return run_batch(solver, [checked(board) for board in boards], call, executor, on_result)
+    return run_batch(solver, checked_inputs(boards, Board, checked), call, executor, on_result)
 
 
 def perft(
@@ -80,9 +79,4 @@ def _solve_batch(
     call: Call,
     deliver: Callable[[list[Result]], None],
 ) -> None:
-    waiting = iter(boards)
-
-    def convert(answers: "list[_Answer]") -> None:
-        deliver([result_of(next(waiting), wld, answer) for answer in answers])
-
-    core.solve_many(boards, wld, all_moves, solver_weights(*boards), call, convert)
+    core.solve_many(Batch(boards, deliver), wld, all_moves, solver_weights(*boards), call)

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 
 from mossa._batch import run_batch
 from mossa._call import Call
+from mossa._core import Batch
 from mossa._core import sokoban as core
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa.sokoban._level import Level, Solution, board_of
-from mossa.sokoban._solve import Metric, Result, in_order, objective_of
+from mossa.sokoban._solve import Metric, Result, objective_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from mossa._core import _Receiver
 
 Given = str | Result | Solution | None
 
@@ -51,12 +54,12 @@ def improve_many(
     if optimize is None:
         raise ValueError("optimize must be 'moves', 'pushes' or both in a tuple, not None")
     improver, call = (
-        partial(_improve_in_order, objective_of(optimize)),
+        partial(improve_batch, objective_of(optimize)),
         Call(limit, threads, progress),
     )
     pairs = (task if isinstance(task, tuple) else (task, None) for task in tasks)
     inputs = [(level, starting_point(level, given, optimize).solution) for level, given in pairs]
-    return run_batch(improver, inputs, call, executor, on_result)
+    return run_batch(improver, inputs, call, executor, on_result, "improving")
 
 
 def starting_point(
@@ -80,21 +83,6 @@ def starting_point(
 
 
 def improve_batch(
-    objective: int,
-    solutions: Sequence[str],
-    levels: Sequence[Level],
-    call: Call,
-    receiver: "core._Receiver",
+    objective: int, tasks: Sequence[tuple[Level, str]], call: Call, receiver: "_Receiver"
 ) -> None:
-    tasks = list(zip(map(board_of, levels), solutions, strict=True))
-    core.improve_many(tasks, objective, call, receiver)
-
-
-def _improve_in_order(
-    objective: int,
-    tasks: Sequence[tuple[Level, str]],
-    call: Call,
-    deliver: Callable[[list[Result]], None],
-) -> None:
-    levels, solutions = zip(*tasks, strict=True)
-    in_order(partial(improve_batch, objective, solutions), levels, call, deliver)
+    core.improve_many(Batch(tasks, receiver), objective, call)

@@ -5,19 +5,21 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Literal
 
-from mossa._batch import run_batch
+from mossa._batch import checked_inputs, run_batch
 from mossa._call import Call
+from mossa._core import Batch
 from mossa._core import sokoban as core
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
-from mossa._result import Record, Stats, Status, maker, new_stats
+from mossa._result import Stats, Status, record
 from mossa._show import Drawn
-from mossa.sokoban._level import Level, board_of, count_pushes
+from mossa.sokoban._level import Level, board_of
 from mossa.sokoban._techniques import NAMES, Cuts, Techniques
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from mossa._core import _Receiver
     from mossa._picture import Picture
 
 Metric = Literal["pushes", "moves"]
@@ -27,11 +29,13 @@ Algorithm = Literal["auto", "ida*", "a*", "bidirectional"]
 # Both are in the order of their enums in Rust.
 _OBJECTIVES = (None, "pushes", "moves", ("pushes", "moves"), ("moves", "pushes"))
 ALGORITHMS = ("auto", "ida*", "a*", "bidirectional")
-_STATUSES = {status.value: status for status in Status}
+
+record()(Cuts)
 
 
+@record(Level)
 @dataclass(frozen=True, slots=True)
-class Result(Drawn, Record):
+class Result(Drawn):
     """What a search found, and what it proved."""
 
     status: Status
@@ -56,18 +60,6 @@ class Result(Drawn, Record):
     def _columns(self) -> dict[str, object]:
         names = ("level", "status", "moves", "pushes", "optimal", "lower_bound", "solution")
         return {name: getattr(self, name) for name in (*names, "stats")}
-
-
-_new_result = maker(Result)
-# Easy levels have the same few counts, and building them is much of such a solve.
-_cuts = lru_cache(maxsize=4096)(Cuts)
-
-
-def result_of(level: Level, record: "core._Record") -> Result:
-    status, solution, optimal, lower_bound, stats, cuts = record
-    moves, pushes = (None, None) if solution is None else (len(solution), count_pushes(solution))
-    found = _STATUSES[status], solution, moves, pushes, optimal, lower_bound
-    return _new_result(*found, new_stats(*stats), _cuts(*cuts), level)
 
 
 def objective_of(optimize: object) -> int:
@@ -113,9 +105,10 @@ def solve(
     tuple to break ties by the second. The search keeps within 2 GB unless `limit.memory` says
     otherwise, and `limit.depth` is in what counts first.
     """
-    board, settings = board_of(level), settings_of(optimize, algorithm, techniques)
+    board_of(level)
+    settings = settings_of(optimize, algorithm, techniques)
     with Call(limit, threads, progress) as call:
-        return result_of(level, core.solve(board, settings, call))
+        return core.solve(level, settings, call)
 
 
 def solve_many(
@@ -135,27 +128,11 @@ def solve_many(
     `on_result` gets each result as soon as it and those before it are ready.
     """
     solver = partial(solve_batch, settings_of(optimize, algorithm, techniques))
-    levels = list(levels)
-    for level in levels:
-        board_of(level)
-    return run_batch(
-        partial(in_order, solver), levels, Call(limit, threads, progress), executor, on_result
-    )
+    inputs = checked_inputs(levels, Level, board_of)
+    return run_batch(solver, inputs, Call(limit, threads, progress), executor, on_result)
 
 
 def solve_batch(
-    settings: "core._Settings", levels: Sequence[Level], call: Call, receiver: "core._Receiver"
+    settings: "core._Settings", levels: Sequence[Level], call: Call, receiver: "_Receiver"
 ) -> None:
-    core.solve_many(list(map(board_of, levels)), settings, call, receiver)
-
-
-def in_order(
-    search: Callable[[Sequence[Level], Call, "core._Receiver"], None],
-    levels: Sequence[Level],
-    call: Call,
-    deliver: Callable[[list[Result]], None],
-) -> None:
-    def receive(first: int, records: "list[core._Record]") -> None:
-        deliver(list(map(result_of, levels[first : first + len(records)], records)))
-
-    search(levels, call, (receive, True))
+    core.solve_many(Batch(levels, receiver), settings, call)

@@ -6,7 +6,6 @@ from mossa._errors import LimitError
 from mossa._limit import Limit
 from mossa.tiles._heuristic import Heuristic
 from mossa.tiles._puzzle import Board
-from mossa.tiles._result import Raw, result_of
 from mossa.tiles._settings import Settings, solver_for
 from mossa.tiles._simple import LinearConflict
 
@@ -40,15 +39,11 @@ def refuse_hopeless(boards: list[Board], settings: Settings, call: Call) -> None
 def _probe(board: Board, cheap: Heuristic, call: Call) -> None:
     nodes = min(_PROBE_NODES, _PROBE_NODES * 100 // board.puzzle.cells)
     probe = call.part(Limit(nodes=nodes, memory=call.limit.memory))
-    searched = result_of(
-        board, solver_for(cheap, Settings(), probe).solve(board.tiles, None, probe)
-    )
+    searched = solver_for(cheap, Settings(), probe).solve(board, None, probe)
     if searched.stats.generated < nodes or searched.solution is not None:
         return
-    found: list[Raw] = []
     effort = call.part(Limit(seconds=_PROBE_SECONDS, nodes=nodes, memory=call.limit.memory))
-    core.solve_quickly(board.puzzle._core, [board.tiles], effort, found.extend)
-    least, most = searched.lower_bound, result_of(board, found[0]).moves
+    least, most = searched.lower_bound, core.solve_quickly(board, effort).moves
     if most is None or most - least > _WIDEST_GAP:
         needs = f"at least {least:,}" if most is None else f"between {least:,} and {most:,}"
         raise TooHardError(

@@ -37,7 +37,8 @@ def iterations(
         # Counting by iteration would slow every search, so this one starts again for each bound.
         while given.depth is None or bound <= given.depth:
             call.limit = replace(given, depth=bound)
-            _, solution, _, generated, _, _ = solver.solve(board.tiles, None, call)
+            result = solver.solve(board, None, call)
+            solution, generated = result.solution, result.stats.generated
             is_late = given.seconds is not None and call.seconds >= given.seconds
             is_spent = given.nodes is not None and generated >= given.nodes
             if solution is None and (is_late or is_spent):

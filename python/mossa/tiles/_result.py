@@ -3,20 +3,17 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mossa._result import Record, Stats, Status, maker, new_stats
+from mossa._result import Stats, Status, record
 from mossa._show import Drawn
 from mossa.tiles._puzzle import Board
 
 if TYPE_CHECKING:
     from mossa._picture import Picture
 
-Raw = tuple[str, str | None, int, int, int, float]
 
-_STATUS = {status.value: status for status in Status}
-
-
+@record(Board)
 @dataclass(frozen=True, slots=True, repr=False)
-class Result(Drawn, Record):
+class Result(Drawn):
     """The answer for one board."""
 
     board: Board
@@ -66,16 +63,3 @@ class Result(Drawn, Record):
             f"Result(status={self.status!r}, moves={self.moves}, optimal={self.optimal}, "
             f"lower_bound={self.lower_bound}, solution={solution!r})"
         )
-
-
-_new_result = maker(Result)
-
-
-def result_of(
-    board: Board, raw: Raw, accepts_any: bool = False, earlier_seconds: float = 0.0
-) -> Result:
-    """With `accepts_any`, a solution that is not proved shortest counts as solving the board."""
-    name, solution, lower_bound, generated, expanded, seconds = raw
-    status = Status.SOLVED if accepts_any and solution is not None else _STATUS[name]
-    stats = new_stats(generated, expanded, seconds + earlier_seconds)
-    return _new_result(board, status, solution, lower_bound, stats)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mossa._call import Call
+from mossa._core import Batch
 from mossa._core import tiles as core
 from mossa._errors import LimitError
 from mossa.tiles._heuristic import Heuristic
 from mossa.tiles._hopeless import refuse_hopeless
 from mossa.tiles._ladder import climb_for
 from mossa.tiles._puzzle import Board, Puzzle
-from mossa.tiles._result import Raw, Result, result_of
+from mossa.tiles._result import Result
 from mossa.tiles._settings import UNLIMITED, Settings, solver_for
 from mossa.tiles._simple import LinearConflict
 from mossa.tiles._spread import Spread
@@ -26,11 +27,8 @@ def search_one(
 ) -> Result:
     """The limit covers the set-up and all the attempts together."""
     puzzle = board.puzzle
-    answers: list[Raw | None] = []
     if _is_quick([board], settings, call):
-        core.solve_quickly(puzzle._core, [board.tiles], call, answers.extend)
-        assert answers[0] is not None
-        return result_of(board, answers[0])
+        return core.solve_quickly(board, call)
     refuse_hopeless([board], settings, call)
     climb, earlier_seconds = climb_for(puzzle, settings, call), 0.0
     while True:
@@ -38,31 +36,36 @@ def search_one(
         if solver and spread and climb.budget > UNLIMITED // 2:
             return spread.search(climb.heuristic, call)
         solver = solver or _stopgap(puzzle, settings, call)
-        spent = solver.attempt([board.tiles], climb.budget, None, call, answers.extend)
+        result, spent = solver.attempt(board, climb.budget, not settings.optimal, None, call)
         climb.spend(spent)
-        if raw := answers.pop():
-            return result_of(board, raw, not settings.optimal, earlier_seconds)
+        if result:
+            return _slower_by(earlier_seconds, result) if earlier_seconds else result
         if call.limit.nodes is not None:
             call.limit = replace(call.limit, nodes=max(0, call.limit.nodes - spent))
         climb.go_on()
         earlier_seconds = call.seconds
 
 
+def _slower_by(seconds: float, result: Result) -> Result:
+    return replace(result, stats=replace(result.stats, seconds=result.stats.seconds + seconds))
+
+
 def search_many(boards: list[Board], settings: Settings, call: Call, deliver: Deliver) -> None:
-    """Each board gets the whole limit, and the set-up that they share is not timed."""
-    puzzle, queue = boards[0].puzzle, _Queue(boards, deliver, accepts_any=not settings.optimal)
+    """Each board gets the whole limit, and the set-up that they share gets the time of all."""
+    puzzle, batch = boards[0].puzzle, Batch(boards, deliver)
     if _is_quick(boards, settings, call):
-        core.solve_quickly(puzzle._core, queue.take(), call, queue.answer)
+        core.solve_many_quickly(batch, call)
         return
     refuse_hopeless(boards, settings, call)
-    set_up = call.part(replace(call.limit, seconds=None))
+    seconds = call.limit.seconds
+    set_up = call.part(replace(call.limit, seconds=seconds and seconds * len(boards)))
     climb = climb_for(puzzle, settings, set_up)
     while True:
         solver = _solver_within_limit(climb.heuristic, settings, set_up)
         solver = solver or _stopgap(puzzle, settings, call)
         attempt = call.part(call.limit)
-        climb.spend(solver.attempt(queue.take(), climb.budget, None, attempt, queue.answer))
-        if not queue.waiting:
+        climb.spend(solver.attempt_many(batch, climb.budget, not settings.optimal, attempt))
+        if not batch.waiting():
             return
         climb.go_on()
 
@@ -88,30 +91,3 @@ def _solver_within_limit(
 def _stopgap(puzzle: Puzzle, settings: Settings, call: Call) -> core.Solver:
     """Gives a bound and a solution when the limit came before the tables were ready."""
     return solver_for(LinearConflict(puzzle), Settings(weight=settings.weight), call.part(None))
-
-
-class _Queue:
-    """Delivers results in input order, although some boards must wait for a stronger heuristic."""
-
-    def __init__(self, boards: list[Board], deliver: Deliver, accepts_any: bool) -> None:
-        self._boards, self._deliver, self._accepts_any = boards, deliver, accepts_any
-        self._finished: dict[int, Result] = {}
-        self._delivered = 0
-        self.waiting = list(range(len(boards)))
-
-    def take(self) -> list[tuple[int, ...]]:
-        taken, self.waiting = self.waiting, []
-        self._under_way = iter(taken)
-        return [self._boards[index].tiles for index in taken]
-
-    def answer(self, answers: list[Raw | None]) -> None:
-        for raw, index in zip(answers, self._under_way, strict=False):
-            if raw is None:
-                self.waiting.append(index)
-            else:
-                self._finished[index] = result_of(self._boards[index], raw, self._accepts_any)
-        ready = []
-        while self._delivered in self._finished:
-            ready.append(self._finished.pop(self._delivered))
-            self._delivered += 1
-        self._deliver(ready)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
-from itertools import groupby
+from itertools import chain, groupby
 from numbers import Real
 from operator import attrgetter
 from pathlib import Path
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _MOST_WEIGHT = 100
+_ROWS_AT_ONCE = 256
+_PUZZLE = attrgetter("puzzle")
 
 
 def solve(
@@ -52,8 +54,9 @@ def solve(
     is ordered. `checkpoint` names a file to resume from and save to. `executor` shares the subtrees
     out among other processes or machines.
     """
-    settings = checked_settings(heuristic, [checked_board(board)], weight, optimal, textbook)
     with Call(limit, threads, progress) as call:
+        boards, memory = [checked_board(board)], call.limit.memory
+        settings = checked_settings(heuristic, boards, weight, optimal, textbook, memory)
         call.threads = settings.threads(call)
         if checkpoint is None and executor is None:
             return search_one(board, settings, call)
@@ -85,19 +88,26 @@ def solve_many(
     inputs = as_boards(
         boards, puzzle or (heuristic.puzzle if isinstance(heuristic, Heuristic) else None)
     )
-    solver = partial(
-        _solve_all,
-        checked_settings(heuristic, inputs, weight, optimal, textbook),
-        executor is not None,
-    )
-    return run_batch(solver, inputs, Call(limit, threads, progress), executor, on_result)
+    call = Call(limit, threads, progress)
+    settings = checked_settings(heuristic, inputs, weight, optimal, textbook, call.limit.memory)
+    solver = partial(_solve_all, settings, executor is not None)
+    return run_batch(solver, inputs, call, executor, on_result)
 
 
 def as_boards(boards: Any, puzzle: Puzzle | None) -> list[Board]:
     if isinstance(boards, Board | str):
         raise TypeError(f"expected a list or array of boards, not one {type(boards).__name__}")
+    items: Iterable[Any]
+    if hasattr(boards, "tolist") and getattr(boards, "ndim", 1) > 1:
+        # All rows at once would keep Ctrl-C waiting, and the garbage collector busy.
+        starts = range(0, len(boards), _ROWS_AT_ONCE)
+        items = chain.from_iterable(boards[at : at + _ROWS_AT_ONCE].tolist() for at in starts)
+    else:
+        items = list(boards.tolist() if hasattr(boards, "tolist") else boards)
+        if set(map(type, items)) == {Board}:
+            return items
     converted = []
-    for index, item in enumerate(boards.tolist() if hasattr(boards, "tolist") else boards):
+    for index, item in enumerate(items):
         if isinstance(item, Board):
             converted.append(item)
             continue
@@ -111,7 +121,7 @@ def as_boards(boards: Any, puzzle: Puzzle | None) -> list[Board]:
             )
         except ParseError as error:
             raise ParseError(f"row {index}: {str(error).removeprefix('line 1: ')}") from None
-        puzzle = converted[-1].puzzle
+        puzzle = puzzle or converted[-1].puzzle
     return converted
 
 
@@ -121,6 +131,7 @@ def checked_settings(
     weight: float,
     optimal: bool,
     textbook: bool | None,
+    memory: int | None = None,
 ) -> Settings:
     if not (type(weight) is int or isinstance(weight, Real)) or not 1 <= weight <= _MOST_WEIGHT:
         raise ValueError(f"weight must be a number from 1 to {_MOST_WEIGHT}, not {weight!r}")
@@ -129,21 +140,21 @@ def checked_settings(
             "optimal=False chooses its own method; use weight= to go faster with a heuristic"
         )
     if isinstance(heuristic, str):
-        heuristic = _kept(boards[0].puzzle, heuristic, cache.folder()) if boards else None
+        heuristic = _kept(boards[0].puzzle, heuristic, memory, cache.folder()) if boards else None
     if heuristic is not None:
         if not isinstance(heuristic, Heuristic):
             raise TypeError(
                 f"expected a heuristic or its name, not {heuristic!r}; custom() wraps a function"
             )
-        for board in boards:
-            check_same(board.puzzle, heuristic.puzzle, "the heuristic")
+        for puzzle, _ in groupby(boards, _PUZZLE):
+            check_same(puzzle, heuristic.puzzle, "the heuristic")
     return Settings(heuristic, float(weight), textbook, optimal)
 
 
 @lru_cache(maxsize=2)
-def _kept(puzzle: Puzzle, name: str, folder: Path) -> Heuristic:
+def _kept(puzzle: Puzzle, name: str, memory: int | None, folder: Path) -> Heuristic:
     """So that a loop which names its heuristic does not load the tables for each board."""
-    return named(puzzle, name)
+    return named(puzzle, name, memory=memory)
 
 
 def _solve_all(
@@ -151,7 +162,7 @@ def _solve_all(
 ) -> None:
     if is_worker and settings.heuristic is not None:
         settings = settings._replace(heuristic=adopted(settings.heuristic))
-    for _, group in groupby(boards, key=attrgetter("puzzle")):
+    for _, group in groupby(boards, _PUZZLE):
         alike, part = list(group), call.part(call.limit)
         part.threads = settings.threads(part)
         if len(alike) == 1:

@@ -17,7 +17,7 @@ from mossa._result import Stats, Status
 from mossa._text import PathLike
 from mossa.tiles._heuristic import Heuristic
 from mossa.tiles._puzzle import Board
-from mossa.tiles._result import Raw, Result, result_of
+from mossa.tiles._result import Result
 from mossa.tiles._settings import UNLIMITED, Settings, solver_for
 
 if TYPE_CHECKING:
@@ -90,17 +90,11 @@ class Spread:
         solver = solver_for(heuristic, self._settings, call)
         budget = _LOCAL_NODES if self._executor else UNLIMITED
         while True:
-            answers: list[Raw | None] = []
             limit = replace(call.limit, seconds=_seconds_left(call))
-            spent = solver.attempt(
-                [self._board.tiles],
-                budget,
-                self._cursor,
-                self._watched(call, limit),
-                answers.extend,
-            )
-            if answers[0] is not None:
-                return result_of(self._board, answers[0])
+            watched = self._watched(call, limit)
+            result, spent = solver.attempt(self._board, budget, False, self._cursor, watched)
+            if result:
+                return result
             # The chunks exist once the first stage of the search is over.
             if self._cursor.state()[1]:
                 return self._share_out(heuristic, spent, call)
@@ -129,29 +123,25 @@ class Spread:
             self._cursor = core.Cursor(bound, fingerprint, done)
         return self._conclude(tally, bound, heuristic.admissible, call)
 
-    def _take(self, tally: "_Tally", answer: tuple[Raw, list[int] | None]) -> None:
-        (_, solution, _, generated, expanded, _), cleared = answer
+    def _take(self, tally: "_Tally", answer: tuple[Result, list[int] | None]) -> None:
+        result, cleared = answer
         bound, fingerprint, done = self._cursor.state()
-        tally.add(solution, generated, expanded)
+        tally.add(result.solution, result.stats.generated, result.stats.expanded)
         if cleared is None or tally.suffices(bound):
             raise _IterationOverError
         self._cursor = core.Cursor(bound, fingerprint, done + cleared)
 
     def _conclude(self, tally: "_Tally", bound: int, admissible: bool, call: Call) -> Result:
         status = Status.SOLVED if tally.suffices(bound) else Status.LIMIT
-        quick: list[Raw] = []
         nodes = _QUICK_NODES if tally.solution is None else 0
         effort = Limit(_seconds_left(call), nodes, memory=call.limit.memory)
-        core.solve_quickly(
-            self._board.puzzle._core, [self._board.tiles], call.part(effort), quick.extend
-        )
-        _, solution, lower_bound, *_ = quick[0]
+        quick = core.solve_quickly(self._board, call.part(effort))
         stats = Stats(tally.generated, tally.expanded, call.seconds)
         return Result(
             self._board,
             status,
-            tally.solution or solution,
-            max(lower_bound, bound if admissible else 0),
+            tally.solution or quick.solution,
+            max(quick.lower_bound, bound if admissible else 0),
             stats,
         )
 
@@ -189,18 +179,18 @@ class _Task:
         self,
         shares: Sequence[_State],
         call: Call,
-        deliver: Callable[[list[tuple[Raw, list[int] | None]]], None],
+        deliver: Callable[[list[tuple[Result, list[int] | None]]], None],
     ) -> None:
         solver = solver_for(adopted(self.heuristic), self.settings, call)
         for bound, fingerprint, chunks in shares:
             cursor = core.Cursor(bound, fingerprint, list(set(range(core.CHUNKS)) - set(chunks)))
             seconds = None if self.deadline is None else max(0.0, self.deadline - time.time())
-            raw = solver.solve(
-                self.board.tiles,
+            result = solver.solve(
+                self.board,
                 cursor,
                 call.part(replace(call.limit, seconds=seconds, depth=bound)),
             )
-            deliver([(raw, chunks if cursor.state()[0] > bound else None)])
+            deliver([(result, chunks if cursor.state()[0] > bound else None)])
 
 
 @lru_cache(maxsize=2)

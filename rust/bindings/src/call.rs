@@ -99,21 +99,4 @@ impl Call {
         }
         outcome.map_err(exception)
     }
-
-    /// A sink for `Job::batch` that passes each list of results to a Python function. Once that
-    /// has raised, it gets no more, since it may have dropped some and would miscount the rest.
-    pub fn deliver_to<'a, T: for<'py> IntoPyObject<'py>>(
-        &'a self,
-        function: &'a Py<PyAny>,
-        job: &'a Job,
-    ) -> impl FnMut(Vec<T>) + 'a {
-        let mut failed = false;
-        move |results| {
-            if !failed && self.raised.catch(|py| function.call1(py, (results,)).map(drop)).is_err()
-            {
-                failed = true;
-                job.interrupt();
-            }
-        }
-    }
 }

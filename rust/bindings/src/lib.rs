@@ -1,7 +1,9 @@
 //! The extension module: it converts, releases the interpreter and calls the core.
 
+mod batch;
 mod call;
 mod othello;
+mod record;
 mod sokoban;
 mod tiles;
 
@@ -11,11 +13,12 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(describe_bytes, module)?)?;
+    module.add_function(wrap_pyfunction!(spare_memory, module)?)?;
+    module.add_class::<batch::Batch>()?;
+    module.add_class::<record::Maker>()?;
     add_game(module, "othello", othello::register)?;
     add_game(module, "sokoban", sokoban::register)?;
-    module.add_function(wrap_pyfunction!(spare_memory, module)?)?;
-    add_game(module, "tiles", tiles::register)?;
-    Ok(())
+    add_game(module, "tiles", tiles::register)
 }
 
 /// Adds `mossa._core.<name>`, filled by `register`.

@@ -1,5 +1,7 @@
 //! `mossa._core.sokoban`.
 
+use std::collections::hash_map::{Entry, HashMap};
+
 use mossa_core::{Error, Job, Status};
 use mossa_sokoban::generate::Order;
 use mossa_sokoban::improve::improve;
@@ -10,9 +12,12 @@ use mossa_sokoban::{
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyInt};
+use pyo3::{IntoPyObjectExt, intern};
 
+use crate::batch::{Batch, Receiver};
 use crate::call::{Call, exception};
+use crate::record::{Class, record, stats_of, status_of};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_SIDE", level::MAX_SIDE)?;
@@ -98,115 +103,121 @@ fn options((objective, algorithm, enabled, pattern_boxes): Settings, job: &Job) 
     }
 }
 
-type Record =
-    (&'static str, Option<String>, bool, Option<u32>, (u64, u64, f64), [u64; Technique::COUNT]);
-
-fn record(Outcome { status, solution, optimal, lower_bound, tally, seconds }: Outcome) -> Record {
-    (
-        status.name(),
-        solution,
-        optimal,
-        lower_bound,
-        (tally.generated, tally.expanded, seconds),
-        tally.cuts,
-    )
+/// The board of a `Level`, which Python has seen to be sound.
+fn board_of(level: &Bound<'_, PyAny>) -> PyResult<Py<Board>> {
+    Ok(level.getattr(intern!(level.py(), "_board"))?.cast_into()?.unbind())
 }
 
-#[pyfunction]
-fn solve(py: Python<'_>, board: &Board, settings: Settings, call: Call) -> PyResult<Record> {
-    call.run(py, |job| Ok(record(mossa_sokoban::solve(&board.0, &options(settings, job), job))))
-}
+/// Makes results. Easy levels have the same few counts of cuts, so those are shared.
+#[derive(Default)]
+struct Results(HashMap<[u64; Technique::COUNT], Py<PyAny>>);
 
-/// A function of the index of an input and the records from there on, and whether it wants them
-/// in order. If not, it gets each as it ends, on the thread that made it.
-type Receiver = (Py<PyAny>, bool);
-
-fn batch(
-    count: usize,
-    search: impl Fn(usize, &Job) -> Outcome + Sync,
-    (deliver, in_order): &Receiver,
-    call: &Call,
-    job: &Job,
-) -> mossa_core::Result<()> {
-    let send = |first: usize, records: Vec<Record>| {
-        if call.raised.catch(|py| deliver.call1(py, (first, records)).map(drop)).is_err() {
-            job.interrupt();
-        }
-    };
-    let search = |index, part: &Job| record(search(index, part));
-    if *in_order {
-        let mut sent = 0;
-        let send_next = |records: Vec<_>| {
-            let next = sent + records.len();
-            send(std::mem::replace(&mut sent, next), records);
-        };
-        return Ok(job.batch(count, search, send_next)?);
-    }
-    // What an interrupt cuts short may still hold a solution, which is worth keeping.
-    let search_and_send = |index, part: &Job| {
-        let mut record = search(index, part);
-        if part.check_interrupt().is_err() {
-            record.0 = if record.2 { record.0 } else { Status::Limit.name() };
-            if record.1.is_none() {
-                return;
+impl Results {
+    fn make<'py>(
+        &mut self,
+        level: &Bound<'py, PyAny>,
+        Outcome { status, solution, optimal, lower_bound, tally, seconds }: Outcome,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        static RESULT: Class = Class::new("mossa.sokoban._solve", "Result");
+        static CUTS: Class = Class::new("mossa.sokoban._techniques", "Cuts");
+        let py = level.py();
+        let cuts = match self.0.entry(tally.cuts) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let counts = tally.cuts.map(|count| PyInt::new(py, count).into_any());
+                place.insert(CUTS.maker(py)?.make(py, &counts)?.unbind())
             }
-        }
-        send(index, vec![record]);
-    };
-    Ok(job.batch(count, search_and_send, drop)?)
+        };
+        let moves = solution.as_ref().map(String::len);
+        let pushes = solution.as_ref().map(|it| it.bytes().filter(u8::is_ascii_uppercase).count());
+        let (status, stats) =
+            (status_of(py, status)?, stats_of(py, tally.generated, tally.expanded, seconds)?);
+        record!(
+            py,
+            RESULT,
+            status,
+            solution,
+            moves,
+            pushes,
+            optimal,
+            lower_bound,
+            stats,
+            &*cuts,
+            level
+        )
+    }
+}
+
+/// What an interrupt cut short is worth keeping only if it holds a solution.
+fn salvage(outcome: Outcome, job: &Job) -> Option<Outcome> {
+    if outcome.optimal || job.check_interrupt().is_ok() {
+        return Some(outcome);
+    }
+    outcome.solution.is_some().then_some(Outcome { status: Status::Limit, ..outcome })
 }
 
 #[pyfunction]
-fn solve_many(
-    py: Python<'_>,
-    boards: Vec<Py<Board>>,
+fn solve<'py>(
+    level: &Bound<'py, PyAny>,
     settings: Settings,
     call: Call,
-    receiver: Receiver,
-) -> PyResult<()> {
-    call.run(py, |job| {
-        let options = options(settings, job);
-        let solve =
-            |index: usize, part: &_| mossa_sokoban::solve(&boards[index].get().0, &options, part);
-        batch(boards.len(), solve, &receiver, &call, job)
-    })
+) -> PyResult<Bound<'py, PyAny>> {
+    let board = board_of(level)?;
+    let solve = |job: &Job| Ok(mossa_sokoban::solve(&board.get().0, &options(settings, job), job));
+    Results::default().make(level, call.run(level.py(), solve)?)
 }
 
-/// Each task is a board, and a solution that has been verified on it.
 #[pyfunction]
-fn improve_many(
-    py: Python<'_>,
-    tasks: Vec<(Py<Board>, String)>,
-    objective: usize,
-    call: Call,
-    receiver: Receiver,
-) -> PyResult<()> {
-    let improve = |index: usize, part: &_| {
-        let (board, solution) = &tasks[index];
-        improve(&board.get().0, solution, OBJECTIVES[objective], part)
+fn solve_many(py: Python<'_>, levels: &mut Batch, settings: Settings, call: Call) -> PyResult<()> {
+    let solve = |board: &Py<Board>, job: &Job, part: &Job| {
+        Ok(salvage(mossa_sokoban::solve(&board.get().0, &options(settings, job), part), part))
     };
-    call.run(py, |job| batch(tasks.len(), improve, &receiver, &call, job))
+    let mut results = Results::default();
+    levels.run(py, &call, "solving", board_of, solve, |level, outcome| results.make(level, outcome))
+}
+
+/// Each task is a level, and a solution that has been verified on it.
+#[pyfunction]
+fn improve_many(py: Python<'_>, tasks: &mut Batch, objective: usize, call: Call) -> PyResult<()> {
+    let mut results = Results::default();
+    tasks.run(
+        py,
+        &call,
+        "improving",
+        |task| Ok((board_of(&task.get_item(0)?)?, task.get_item(1)?.extract::<String>()?)),
+        |(board, solution), _, part| {
+            Ok(salvage(improve(&board.get().0, solution, OBJECTIVES[objective], part), part))
+        },
+        |task, outcome| results.make(&task.get_item(0)?, outcome),
+    )
 }
 
 /// Delivers each level with its solution, or else with the most pushes that a try came to.
 #[pyfunction]
 fn generate(
     py: Python<'_>,
-    count: usize,
+    count: u64,
     order: (usize, usize, usize, u32),
     seed: u64,
     call: Call,
     deliver: Py<PyAny>,
 ) -> PyResult<()> {
     let (width, height, boxes, pushes) = order;
-    call.run(py, |job| {
-        let order = Order::new(width, height, boxes, pushes)?;
-        let make = |index: usize, part: &_| match order.make(seed, index as u64, part) {
-            Ok((level, solution)) => (Some((Board(level), solution)), pushes),
-            Err(most) => (None, most),
-        };
-        Ok(job.batch(count, make, call.deliver_to(&deliver, job))?)
-    })
+    let order = Order::new(width, height, boxes, pushes).map_err(exception)?;
+    let numbers = (0..count).map(|number| PyInt::new(py, number).into_any().unbind());
+    Batch::new(numbers.collect(), Receiver::InOrder(deliver)).run(
+        py,
+        &call,
+        "generating",
+        |number| number.extract::<u64>(),
+        |&number, _, part| {
+            Ok(Some(match order.make(seed, number, part) {
+                Ok((level, solution)) => (Some((Board(level), solution)), pushes),
+                Err(most) => (None, most),
+            }))
+        },
+        |number, made| made.into_bound_py_any(number.py()),
+    )
 }
 
 #[pyfunction]

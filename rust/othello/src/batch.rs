@@ -184,7 +184,10 @@ impl Batch<'_> {
             (0..self.count()).map(|row| self.board(row, Colour::Black)).collect::<Result<_>>()?;
         let (mut rows, mut failure) = (output.chunks_exact_mut(3), Ok(()));
         let question = Question { wld, ..Question::default() };
-        search::solve_many(&boards, question, weights, self.instructions, self.job, |results| {
+        let solve = |row: usize, part: &Job| {
+            search::solve_part(&boards[row], question, weights, self.instructions, self.job, part)
+        };
+        self.job.batch(boards.len(), solve, |results| {
             for (result, row) in results.into_iter().zip(&mut rows) {
                 match result {
                     Ok(search::Solution { bounds, line, .. }) => {

@@ -150,14 +150,8 @@ def improve(
         draw(result)
         _report(given, result, optimize, starts[result.level.number])
 
-    solutions = [start.solution for start in starts.values()]
-    run(
-        partial(improve_batch, objective_of(objective), solutions),
-        levels,
-        ledger,
-        finished,
-        **options,
-    )
+    tasks = [(level, starts[level.number].solution) for level in levels]
+    run(partial(improve_batch, objective_of(objective)), tasks, ledger, finished, **options)
 
 
 @group.command()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 import click
 
@@ -18,13 +18,11 @@ from mossa.cli.sokoban.levels import Input
 from mossa.sokoban import Level, Result
 from mossa.sokoban._files import parse_quietly, write_parts
 from mossa.sokoban._sok import format_level, format_sok
-from mossa.sokoban._solve import result_of
-
-if TYPE_CHECKING:
-    from mossa._core import sokoban as core
 
 # Results are printed in the input's order, but wait no longer than this for a slower level.
 _PATIENCE_SECONDS = 1.0
+
+_Task = TypeVar("_Task")
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -104,23 +102,18 @@ class Ledger:
 
 
 class _Reporter:
-    """Takes results from any thread and in any order. `flush` saves them, and then shows them."""
+    """Results come to `unsaved` in any order. `flush` saves them, and then shows them."""
 
-    def __init__(
-        self, levels: Sequence[Level], ledger: Ledger, show: Callable[[Result], None]
-    ) -> None:
-        self._levels, self._ledger, self._show = levels, ledger, show
-        self._unsaved: dict[int, Result] = {}
+    def __init__(self, ledger: Ledger, show: Callable[[Result], None]) -> None:
+        self._ledger, self._show = ledger, show
+        self.unsaved: dict[int, Result] = {}
         self._unshown: dict[int, tuple[float, Result]] = {}
         self._ended: set[int] = set()
         self._first_running = 0
 
-    def receive(self, index: int, records: "list[core._Record]") -> None:
-        self._unsaved[index] = result_of(self._levels[index], records[0])
-
     def flush(self, patience: float) -> None:
         # A result is let go only once the next step has it, since Ctrl-C may come anywhere.
-        fresh, now = self._unsaved.copy(), monotonic()
+        fresh, now = self.unsaved.copy(), monotonic()
         self._unshown.update((index, (now, fresh[index])) for index in fresh.keys() - self._ended)
         self._ended.update(fresh)
         while self._first_running in self._ended:
@@ -128,7 +121,7 @@ class _Reporter:
         try:
             self._ledger.save(list(fresh.values()))
             for index in fresh:
-                del self._unsaved[index]
+                del self.unsaved[index]
         finally:
             # If the disk is full, the screen is all that is left.
             for index, (since, result) in sorted(self._unshown.items()):
@@ -138,15 +131,15 @@ class _Reporter:
 
 
 def run(
-    search: Callable[[Sequence[Level], Call, "core._Receiver"], None],
-    levels: Sequence[Level],
+    search: Callable[[Sequence[_Task], Call, dict[int, Result]], None],
+    tasks: Sequence[_Task],
     ledger: Ledger,
     show: Callable[[Result], None],
     limit: Limit,
     threads: int | None,
     progress: ProgressOption,
 ) -> None:
-    reporter = _Reporter(levels, ledger, show)
+    reporter = _Reporter(ledger, show)
     with Call(progress=progress) as bar:
 
         def tick(state: Progress) -> None:
@@ -154,6 +147,6 @@ def run(
             bar.report(state.task, state.done, state.total, state.nodes)
 
         try:
-            search(levels, Call(limit, threads, tick), (reporter.receive, False))
+            search(tasks, Call(limit, threads, tick), reporter.unsaved)
         finally:
             reporter.flush(0)

@@ -1,35 +1,80 @@
 //! `perft`, the solver and the engine.
 
-use mossa_othello::search::{self, Engine, Estimate, Goal, Question, Report, Scored, Solution};
-use mossa_othello::{Board, Instructions};
+use mossa_core::{Job, Status};
+use mossa_othello::Instructions;
+use mossa_othello::search::{
+    self, Bounds, Engine, Estimate, Goal, Question, Report, Scored, Solution,
+};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyFloat, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
 
 use super::arguments::{move_name, move_names};
 use super::board::PyBoard;
 use super::weights::{WeightsArgument, borrow};
-use crate::call::{Call, exception};
+use crate::batch::Batch;
+use crate::call::Call;
+use crate::record::{Class, record, stats_of, status_of, untrack};
 
-/// In Python: status, lower and upper bound, estimate, line, scored moves, nodes and seconds.
-pub struct Answer(mossa_core::Result<Solution>);
+/// 1, 0 or -1 for a win, a draw or a loss, if the bounds say.
+fn sign(Bounds { lower, upper }: Bounds) -> Option<i32> {
+    (lower.signum() == upper.signum()).then_some(lower.signum())
+}
 
-impl<'py> IntoPyObject<'py> for Answer {
-    type Target = PyTuple;
-    type Output = Bound<'py, PyTuple>;
-    type Error = PyErr;
+/// The score, if the bounds say.
+fn proved(bounds: Bounds, wld: bool) -> Option<i32> {
+    if wld { sign(bounds) } else { (bounds.lower == bounds.upper).then_some(bounds.lower) }
+}
 
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let Solution { status, bounds, estimate, line, moves, generated, expanded, seconds } =
-            self.0.map_err(exception)?;
-        let estimate =
-            estimate.map(|Estimate { score, depth, confidence }| (score, depth, confidence));
-        let line = move_names(py, line.into_iter())?;
-        let moves = moves.iter().map(|&Scored { step, bounds, estimate }| {
-            (move_name(py, step), bounds.lower, bounds.upper, estimate)
-        });
-        let (moves, stats) = (PyTuple::new(py, moves)?, (generated, expanded, seconds));
-        (status.name(), bounds.lower, bounds.upper, estimate, line, moves, stats).into_pyobject(py)
-    }
+/// An estimate is a `float`, and what is proved an `int`.
+fn score_of(py: Python<'_>, estimate: Option<f64>, proved: Option<i32>) -> PyResult<Py<PyAny>> {
+    estimate.map_or_else(|| proved.into_py_any(py), |estimate| estimate.into_py_any(py))
+}
+
+fn result_of<'py>(
+    board: &Bound<'py, PyBoard>,
+    wld: bool,
+    Solution { status, bounds, estimate, line, moves, generated, expanded, seconds }: Solution,
+) -> PyResult<Bound<'py, PyAny>> {
+    static RESULT: Class = Class::new("mossa.othello._result", "Result");
+    static MOVE_SCORE: Class = Class::new("mossa.othello._result", "MoveScore");
+    static CERTAIN: PyOnceLock<Py<PyFloat>> = PyOnceLock::new();
+    let (py, solved) = (board.py(), status == Status::Solved);
+    let (score, estimate) = if solved { (proved(bounds, wld), None) } else { (None, estimate) };
+    let (depth, confidence) = match estimate {
+        Some(Estimate { depth, confidence, .. }) => (depth, PyFloat::new(py, confidence).unbind()),
+        None => (
+            if solved { board.get().0.empties() } else { 0 },
+            CERTAIN.get_or_init(py, || PyFloat::new(py, 1.0).unbind()).clone_ref(py),
+        ),
+    };
+    let outcome = sign(bounds).map(|sign| match sign {
+        1 => intern!(py, "win"),
+        0 => intern!(py, "draw"),
+        _ => intern!(py, "loss"),
+    });
+    let moves = moves.into_iter().map(|Scored { step, bounds, estimate }| {
+        let score = score_of(py, estimate, proved(bounds, wld))?;
+        record!(py, MOVE_SCORE, move_name(py, step), score, bounds.lower, bounds.upper)
+    });
+    record!(
+        py,
+        RESULT,
+        board,
+        status_of(py, status)?,
+        score_of(py, estimate.map(|estimate| estimate.score), score)?,
+        score == Some(bounds.lower) && bounds.lower == bounds.upper,
+        bounds.lower,
+        bounds.upper,
+        outcome,
+        line.first().map(|&step| move_name(py, step)),
+        move_names(py, line.into_iter()).inspect(|names| untrack(names))?,
+        PyTuple::new(py, moves.collect::<PyResult<Vec<_>>>()?)?,
+        stats_of(py, generated, expanded, seconds)?,
+        depth,
+        confidence,
+    )
 }
 
 #[pyfunction]
@@ -43,38 +88,40 @@ pub fn evaluate(board: &PyBoard, weights: WeightsArgument) -> f64 {
 }
 
 #[pyfunction]
-pub fn solve(
-    py: Python<'_>,
-    board: &PyBoard,
+pub fn solve<'py>(
+    board: &Bound<'py, PyBoard>,
     wld: bool,
     all_moves: bool,
     weights: WeightsArgument,
     call: Call,
-) -> PyResult<Answer> {
-    let (question, weights) = (Question { wld, all_moves }, borrow(&weights));
-    call.run(py, |job| {
-        Ok(Answer(search::solve(&board.0, question, &weights, Instructions::best(), job)))
-    })
+) -> PyResult<Bound<'py, PyAny>> {
+    let (start, question, weights) = (board.get().0, Question { wld, all_moves }, borrow(&weights));
+    let solve = |job: &Job| search::solve(&start, question, &weights, Instructions::best(), job);
+    result_of(board, wld, call.run(board.py(), solve)?)
 }
 
 #[pyfunction]
 pub fn solve_many(
     py: Python<'_>,
-    boards: Vec<PyRef<'_, PyBoard>>,
+    boards: &mut Batch,
     wld: bool,
     all_moves: bool,
     weights: WeightsArgument,
     call: Call,
-    deliver: Py<PyAny>,
 ) -> PyResult<()> {
-    let boards: Vec<Board> = boards.iter().map(|board| board.0).collect();
     let (question, weights) = (Question { wld, all_moves }, borrow(&weights));
-    call.run(py, |job| {
-        let mut deliver = call.deliver_to(&deliver, job);
-        search::solve_many(&boards, question, &weights, Instructions::best(), job, |results| {
-            deliver(results.into_iter().map(Answer).collect());
-        })
-    })
+    let instructions = Instructions::best();
+    boards.run(
+        py,
+        &call,
+        "solving",
+        |board| Ok(board.cast::<PyBoard>()?.clone().unbind()),
+        |board, job, part| {
+            search::solve_part(&board.get().0, question, &weights, instructions, job, part)
+                .map(Some)
+        },
+        |board, solution| result_of(board.cast()?, wld, solution),
+    )
 }
 
 #[pyclass(name = "Engine", module = "mossa._core.othello")]
@@ -87,22 +134,27 @@ impl PyEngine {
         Self(Engine::new(Instructions::best()))
     }
 
-    fn analyse(
+    fn analyse<'py>(
         &mut self,
-        py: Python<'_>,
-        board: &PyBoard,
+        board: &Bound<'py, PyBoard>,
         all_moves: bool,
         weights: WeightsArgument,
         call: Call,
         on_depth: Option<Py<PyAny>>,
-    ) -> PyResult<Answer> {
+    ) -> PyResult<Bound<'py, PyAny>> {
         let (question, weights) = (Question { wld: false, all_moves }, borrow(&weights));
-        call.run(py, |job| {
+        let start = board.as_unbound();
+        let solution = call.run(board.py(), |job| {
             let mut report = on_depth.as_ref().map(|function| {
-                |so_far| call.raised.catch(|py| function.call1(py, (Answer(Ok(so_far)),)).map(drop))
+                |so_far| {
+                    call.raised.catch(|py| {
+                        function.call1(py, (result_of(start.bind(py), false, so_far)?,)).map(drop)
+                    })
+                }
             });
             let report = report.as_mut().map(|report| report as Report);
-            Ok(Answer(self.0.search(&board.0, question, Goal::Analyse, &weights, job, report)))
-        })
+            self.0.search(&start.get().0, question, Goal::Analyse, &weights, job, report)
+        })?;
+        result_of(board, false, solution)
     }
 }

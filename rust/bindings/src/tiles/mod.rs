@@ -26,5 +26,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<heuristic::Plan>()?;
     module.add_class::<search::Cursor>()?;
     module.add_class::<search::Solver>()?;
-    module.add_function(wrap_pyfunction!(search::solve_quickly, module)?)
+    module.add_function(wrap_pyfunction!(search::solve_quickly, module)?)?;
+    module.add_function(wrap_pyfunction!(search::solve_many_quickly, module)?)
 }

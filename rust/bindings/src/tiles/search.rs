@@ -1,59 +1,57 @@
+//! Searches, for one board and for a batch.
+
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use mossa_core::{Cache, Job, Result};
+use mossa_core::{Cache, Job, Result, Status};
 use mossa_tiles::search::{self, Budget, Machine, Options};
-use mossa_tiles::{Board, Move, Solution, quick};
+use mossa_tiles::{Move, Solution, quick};
 use pyo3::prelude::*;
 
+use super::board::PyBoard;
 use super::heuristic::Plan;
-use super::puzzle::Puzzle;
-use crate::call::{Call, exception};
+use crate::batch::Batch;
+use crate::call::Call;
+use crate::record::{Class, record, stats_of, status_of};
 
-/// Status, moves, lower bound, nodes generated and expanded, seconds.
-type Raw = (&'static str, Option<String>, u32, u64, u64, f64);
-
-fn raw(Solution { status, moves, lower_bound, generated, expanded, seconds }: Solution) -> Raw {
-    let letters = moves.as_deref().map(Move::letters);
-    (status.name(), letters, lower_bound, generated, expanded, seconds)
+fn result_of<'py>(
+    board: &Bound<'py, PyAny>,
+    Solution { status, moves, lower_bound, generated, expanded, seconds }: Solution,
+) -> PyResult<Bound<'py, PyAny>> {
+    static RESULT: Class = Class::new("mossa.tiles._result", "Result");
+    let (py, solution) = (board.py(), moves.as_deref().map(Move::letters));
+    let stats = stats_of(py, generated, expanded, seconds)?;
+    record!(py, RESULT, board, status_of(py, status)?, solution, lower_bound, stats)
 }
 
-/// Passes what `solve` gives for each board to `deliver`, and stops at the first error.
 fn solve_each(
     py: Python<'_>,
-    puzzle: &mossa_tiles::Puzzle,
-    boards: &[Vec<i64>],
-    (call, deliver): (&Call, &Py<PyAny>),
-    solve: impl Fn(&Board, &Job) -> Result<Option<Solution>> + Sync,
+    boards: &mut Batch,
+    call: &Call,
+    solve: impl Fn(&PyBoard, &Job) -> Result<Option<Solution>> + Sync,
 ) -> PyResult<()> {
-    let failure = Mutex::new(None);
-    call.run(py, |job| {
-        let solve = |index: usize, job: &Job| {
-            let solution = puzzle.board(&boards[index]).and_then(|board| solve(&board, job));
-            solution
-                .unwrap_or_else(|error| {
-                    failure.lock().unwrap().get_or_insert(error);
-                    job.interrupt();
-                    None
-                })
-                .map(raw)
-        };
-        let verdict = job.batch(boards.len(), solve, call.deliver_to(deliver, job));
-        failure.lock().unwrap().take().map_or(verdict.map_err(Into::into), Err)
-    })
+    let unpack = |board: &Bound<'_, PyAny>| Ok(board.cast::<PyBoard>()?.clone().unbind());
+    boards.run(py, call, "solving", unpack, |board, _, part| solve(board.get(), part), result_of)
 }
 
 #[pyfunction]
-pub fn solve_quickly(
-    py: Python<'_>,
-    puzzle: &Puzzle,
-    boards: Vec<Vec<i64>>,
-    call: Call,
-    deliver: Py<PyAny>,
-) -> PyResult<()> {
-    solve_each(py, &puzzle.0, &boards, (&call, &deliver), |board, job| {
-        quick::solve(&puzzle.0, board, job).map(Some)
-    })
+pub fn solve_quickly<'py>(board: &Bound<'py, PyBoard>, call: Call) -> PyResult<Bound<'py, PyAny>> {
+    let start = board.get();
+    result_of(board, call.run(board.py(), |job| quick::solve(start.rules(), &start.board, job))?)
+}
+
+#[pyfunction]
+pub fn solve_many_quickly(py: Python<'_>, boards: &mut Batch, call: Call) -> PyResult<()> {
+    solve_each(py, boards, &call, |it, job| quick::solve(it.rules(), &it.board, job).map(Some))
+}
+
+/// Where no proof was asked for, any solution within the limit on depth will do.
+fn accept(mut solution: Solution, any: bool, job: &Job) -> Solution {
+    let deepest = job.limit.depth.map_or(usize::MAX, |depth| depth as usize);
+    if any && solution.moves.as_ref().is_some_and(|moves| moves.len() <= deepest) {
+        solution.status = Status::Solved;
+    }
+    solution
 }
 
 #[pyclass(frozen, module = "mossa._core.tiles")]
@@ -109,29 +107,46 @@ impl Solver {
         })
     }
 
-    fn solve(
+    fn solve<'py>(
         &self,
-        py: Python<'_>,
-        tiles: Vec<i64>,
+        board: &Bound<'py, PyBoard>,
         cursor: Option<&Cursor>,
         call: Call,
-    ) -> PyResult<Raw> {
-        let board = self.0.plan().puzzle.board(&tiles).map_err(exception)?;
-        call.run(py, |job| self.0.solve(&board, cursor.map(|cursor| &cursor.0), job)).map(raw)
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (start, cursor) = (&board.get().board, cursor.map(|cursor| &cursor.0));
+        result_of(board, call.run(board.py(), |job| self.0.solve(start, cursor, job))?)
     }
 
-    fn attempt(
+    /// The result, unless the budget ran out, and the nodes spent.
+    fn attempt<'py>(
         &self,
-        py: Python<'_>,
-        boards: Vec<Vec<i64>>,
+        board: &Bound<'py, PyBoard>,
         budget: u64,
+        accepts_any: bool,
         cursor: Option<&Cursor>,
         call: Call,
-        deliver: Py<PyAny>,
+    ) -> PyResult<(Option<Bound<'py, PyAny>>, u64)> {
+        let (start, cursor) = (&board.get().board, cursor.map(|cursor| &cursor.0));
+        let budget = Budget::new(budget, 1);
+        let found = call.run(board.py(), |job| {
+            Ok(self.0.attempt(start, &budget, cursor, job)?.map(|it| accept(it, accepts_any, job)))
+        })?;
+        Ok((found.map(|solution| result_of(board, solution)).transpose()?, budget.spent()))
+    }
+
+    /// The nodes spent. Boards that the budget did not reach go on waiting.
+    fn attempt_many(
+        &self,
+        py: Python<'_>,
+        boards: &mut Batch,
+        budget: u64,
+        accepts_any: bool,
+        call: Call,
     ) -> PyResult<u64> {
-        let (budget, cursor) = (Budget::new(budget, boards.len()), cursor.map(|cursor| &cursor.0));
-        solve_each(py, &self.0.plan().puzzle, &boards, (&call, &deliver), |board, job| {
-            self.0.attempt(board, &budget, cursor, job)
+        let budget = Budget::new(budget, boards.waiting());
+        solve_each(py, boards, &call, |start, job| {
+            let found = self.0.attempt(&start.board, &budget, None, job)?;
+            Ok(found.map(|it| accept(it, accepts_any, job)))
         })?;
         Ok(budget.spent())
     }

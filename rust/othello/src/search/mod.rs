@@ -125,21 +125,17 @@ pub fn solve(
     Engine::new(instructions).search(board, question, Goal::Solve, weights, job, None)
 }
 
-/// Solves boards side by side, and passes lists of results to `deliver` in order as they come.
-pub fn solve_many(
-    boards: &[Board],
+/// As [`solve`], for the `part` that one board has of a `batch`.
+pub fn solve_part(
+    board: &Board,
     question: Question,
     weights: &[&Weights],
     instructions: Instructions,
-    job: &Job,
-    deliver: impl FnMut(Vec<Result<Solution>>),
-) -> Result<()> {
-    let solve = |index, part: &Job| {
-        // A thread's share of the machine's memory is no request for more than the default.
-        let memory =
-            part.limit.memory.map(|share| share.min(job.limit.memory.unwrap_or(DEFAULT_BYTES)));
-        let part = part.within(Limit { memory, ..part.limit });
-        solve(&boards[index], question, weights, instructions, &part)
-    };
-    Ok(job.batch(boards.len(), solve, deliver)?)
+    batch: &Job,
+    part: &Job,
+) -> Result<Solution> {
+    // A thread's share of the machine's memory is no request for more than the default.
+    let most = batch.limit.memory.unwrap_or(DEFAULT_BYTES);
+    let memory = part.limit.memory.map(|share| share.min(most));
+    solve(board, question, weights, instructions, &part.within(Limit { memory, ..part.limit }))
 }
