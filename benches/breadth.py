@@ -23,7 +23,7 @@ from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
-from breadth_cases import CASES, EASY, FIFTEEN, ONE, ONE_MOVE, TRIVIAL_COMMANDS
+from breadth_cases import CASES, EASY, FIFTEEN, ONE_MOVE, TRIVIAL_COMMANDS
 from measure import best, short, show
 from mossa import tiles
 
@@ -106,13 +106,13 @@ def process_seconds(*arguments):
     return min(once() for _ in range(5))
 
 
-def outside_the_search(game, one_move):
+def outside_the_search(game, one_move, threads):
     module, make = EASY[game]
     inputs = [ONE_MOVE[game]] * 100_000 if one_move else make(100_000)
     began, began_here = time.process_time(), time.thread_time()
-    module.solve_many(inputs, **ONE)
+    _kept = module.solve_many(inputs, threads=threads)
     seconds = time.process_time() - began
-    # A batch searches on a thread of its own, while the calling thread does all the rest.
+    # A batch searches on threads of its own, while the calling thread does all the rest.
     return seconds, (time.thread_time() - began_here) / seconds
 
 
@@ -122,8 +122,11 @@ def targets():
         show(game, best(partial(module.solve, ONE_MOVE[game]), number=500))
     print("\n`solve_many` of 100,000 easy inputs: share outside the search (must 50%, goal 20%)")
     for game, one_move in product(EASY, (False, True)):
-        seconds, share = apart(outside_the_search, game, one_move)
-        show(game + ", of one move" * one_move, seconds, note=f"{share:.0%}")
+        (seconds, share), (_, of_two) = (
+            apart(outside_the_search, game, one_move, threads) for threads in (1, 2)
+        )
+        note = f"{share:.0%}, and {of_two:.0%} on two threads"
+        show(game + ", of one move" * one_move, seconds, note=note)
     print("\nThe command on a trivial input, against importing NumPy (must 2.5×, goal 1×)")
     numpy = process_seconds("-c", "import numpy")
     for game, argument in TRIVIAL_COMMANDS.items():

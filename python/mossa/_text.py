@@ -35,9 +35,9 @@ def write_bytes(path: PathLike, data: bytes) -> None:
     draft = f"{target}.{os.urandom(4).hex()}.part"
     try:
         with open(draft, "xb") as file:
+            if os.path.exists(target):
+                os.chmod(draft, os.stat(target).st_mode)
             file.write(data)
-        if os.path.exists(target):
-            os.chmod(draft, os.stat(target).st_mode)
         os.replace(draft, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None

@@ -1,88 +1,21 @@
-//! `mossa._core.sokoban`.
+//! Solving, improving, generating and explaining.
 
 use std::collections::hash_map::{Entry, HashMap};
 
-use mossa_core::{Error, Job, Status};
+use mossa_core::{Job, Status};
 use mossa_sokoban::generate::Order;
 use mossa_sokoban::improve::improve;
-use mossa_sokoban::level::{self, Place};
 use mossa_sokoban::{
     Algorithm, DEFAULT_MEMORY, Objective, Options, Outcome, Technique, Techniques, Tunnel,
-    run_length,
 };
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt};
 use pyo3::{IntoPyObjectExt, intern};
 
+use super::board::Board;
 use crate::batch::{Batch, Receiver};
 use crate::call::{Call, exception};
 use crate::record::{Class, record, stats_of, status_of};
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("MAX_SIDE", level::MAX_SIDE)?;
-    module.add("WALL", level::WALL)?;
-    module.add("GOAL", level::GOAL)?;
-    module.add("BOX", level::BOX)?;
-    module.add("PLAYER", level::PLAYER)?;
-    module.add("INSIDE", level::INSIDE)?;
-    module.add_class::<Board>()?;
-    module.add_function(wrap_pyfunction!(expand, module)?)?;
-    module.add_function(wrap_pyfunction!(solve, module)?)?;
-    module.add_function(wrap_pyfunction!(solve_many, module)?)?;
-    module.add_function(wrap_pyfunction!(improve_many, module)?)?;
-    module.add_function(wrap_pyfunction!(generate, module)?)?;
-    module.add_function(wrap_pyfunction!(explain, module)?)
-}
-
-#[pyclass(frozen, eq, hash, module = "mossa._core.sokoban")]
-#[derive(PartialEq, Eq, Hash)]
-struct Board(level::Level);
-
-#[pymethods]
-impl Board {
-    /// The arguments of its ValueError are the cause and the place.
-    #[new]
-    fn new(rows: &str) -> PyResult<Self> {
-        level::Level::new(rows)
-            .map(Self)
-            .map_err(|flaw| PyValueError::new_err((flaw.cause, flaw.place)))
-    }
-
-    fn __getnewargs__(&self) -> (String,) {
-        (self.0.to_string(),)
-    }
-
-    fn __str__(&self) -> String {
-        self.0.to_string()
-    }
-
-    fn size(&self) -> (usize, usize) {
-        (self.0.height(), self.0.width())
-    }
-
-    fn places(&self, flag: u8) -> Vec<Place> {
-        self.0.places(flag).collect()
-    }
-
-    fn is_solved(&self) -> bool {
-        self.0.is_solved()
-    }
-
-    fn dead_squares(&self) -> Vec<Place> {
-        mossa_sokoban::dead_squares(&self.0)
-    }
-
-    fn play(&self, moves: &str) -> PyResult<(Self, String)> {
-        let (level, played) = self.0.play(moves).map_err(|cause| exception(Error::Parse(cause)))?;
-        Ok((Self(level), played))
-    }
-}
-
-#[pyfunction]
-fn expand(text: &str, most: usize) -> PyResult<String> {
-    run_length::expand(text, most).map_err(|error| PyValueError::new_err(error.to_string()))
-}
 
 const OBJECTIVES: [Objective; 5] = {
     use Objective::*;
@@ -157,7 +90,7 @@ fn salvage(outcome: Outcome, job: &Job) -> Option<Outcome> {
 }
 
 #[pyfunction]
-fn solve<'py>(
+pub fn solve<'py>(
     level: &Bound<'py, PyAny>,
     settings: Settings,
     call: Call,
@@ -168,7 +101,12 @@ fn solve<'py>(
 }
 
 #[pyfunction]
-fn solve_many(py: Python<'_>, levels: &mut Batch, settings: Settings, call: Call) -> PyResult<()> {
+pub fn solve_many(
+    py: Python<'_>,
+    levels: &mut Batch,
+    settings: Settings,
+    call: Call,
+) -> PyResult<()> {
     let solve = |board: &Py<Board>, job: &Job, part: &Job| {
         Ok(salvage(mossa_sokoban::solve(&board.get().0, &options(settings, job), part), part))
     };
@@ -178,7 +116,12 @@ fn solve_many(py: Python<'_>, levels: &mut Batch, settings: Settings, call: Call
 
 /// Each task is a level, and a solution that has been verified on it.
 #[pyfunction]
-fn improve_many(py: Python<'_>, tasks: &mut Batch, objective: usize, call: Call) -> PyResult<()> {
+pub fn improve_many(
+    py: Python<'_>,
+    tasks: &mut Batch,
+    objective: usize,
+    call: Call,
+) -> PyResult<()> {
     let mut results = Results::default();
     tasks.run(
         py,
@@ -194,7 +137,7 @@ fn improve_many(py: Python<'_>, tasks: &mut Batch, objective: usize, call: Call)
 
 /// Delivers each level with its solution, or else with the most pushes that a try came to.
 #[pyfunction]
-fn generate(
+pub fn generate(
     py: Python<'_>,
     count: u64,
     order: (usize, usize, usize, u32),
@@ -221,7 +164,7 @@ fn generate(
 }
 
 #[pyfunction]
-fn explain<'py>(py: Python<'py>, board: &Board, call: Call) -> PyResult<Bound<'py, PyDict>> {
+pub fn explain<'py>(py: Python<'py>, board: &Board, call: Call) -> PyResult<Bound<'py, PyDict>> {
     let found = call.run(py, |job| {
         Ok(mossa_sokoban::explain(&board.0, job.limit.memory.unwrap_or(DEFAULT_MEMORY), job))
     })?;
