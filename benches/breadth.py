@@ -109,6 +109,7 @@ def process_seconds(*arguments):
 def outside_the_search(game, one_move, threads):
     module, make = EASY[game]
     inputs = [ONE_MOVE[game]] * 100_000 if one_move else make(100_000)
+    gc.collect()
     began, began_here = time.process_time(), time.thread_time()
     _kept = module.solve_many(inputs, threads=threads)
     seconds = time.process_time() - began

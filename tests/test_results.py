@@ -79,3 +79,15 @@ def test_a_result_in_a_cycle_is_still_collected():
     del level
     gc.collect()
     assert alive() is None
+
+
+def test_a_batch_of_mixed_othello_boards_gets_the_weights_that_each_needs():
+    boards = []
+    for size, empties in [(8, 2), (6, 14), (8, 14), (6, 2), (8, 4)]:
+        board = othello.Board(size)
+        while board.empties > empties and not board.over:
+            board = board.play(board.legal_moves[len(board.legal_moves) // 2])
+        boards.append(board)
+    assert max(board.empties for board in boards) == 14
+    nodes = [othello.solve(board, threads=1).stats.generated for board in boards]
+    assert [it.stats.generated for it in othello.solve_many(boards, threads=1)] == nodes

@@ -25,15 +25,15 @@ class Status(Enum):
         return f"Status.{self.name}"
 
 
-def record(*leaves: type) -> Callable[[_Class], _Class]:
+def record(**classes: type) -> Callable[[_Class], _Class]:
     """Marks a frozen dataclass with slots as one that Rust makes, and that pickles through it.
 
-    `leaves` are the classes of its fields that can never refer back to it, which spares the garbage
-    collector from following it.
+    The garbage collector is spared its instances, so no field may lead back to one. Where a
+    subclass could, `classes` names the field and its class.
     """
 
     def mark(cls: _Class) -> _Class:
-        maker = _makers[cls] = Maker(cls, [Status, *leaves])
+        maker = _makers[cls] = Maker(cls, classes)
         copyreg.pickle(cls, maker.reduce)
         return cls
 

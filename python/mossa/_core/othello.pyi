@@ -111,5 +111,5 @@ def solve(
     board: Board, wld: bool, all_moves: bool, weights: list[Weights], call: Call
 ) -> Result: ...
 def solve_many(
-    boards: Batch, wld: bool, all_moves: bool, weights: list[Weights], call: Call
+    boards: Batch, wld: bool, all_moves: bool, weights_for: Callable[..., list[Weights]], call: Call
 ) -> None: ...

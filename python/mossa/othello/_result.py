@@ -24,7 +24,7 @@ class MoveScore:
     upper_bound: int
 
 
-@record(Board, tuple)
+@record()
 @dataclass(frozen=True, slots=True)
 class Result(Drawn):
     """What a search found. A score is the final disc difference for the side to move."""

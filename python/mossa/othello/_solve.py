@@ -79,4 +79,4 @@ def _solve_batch(
     call: Call,
     deliver: Callable[[list[Result]], None],
 ) -> None:
-    core.solve_many(Batch(boards, deliver), wld, all_moves, solver_weights(*boards), call)
+    core.solve_many(Batch(boards, deliver), wld, all_moves, solver_weights, call)

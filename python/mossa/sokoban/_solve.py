@@ -33,7 +33,7 @@ ALGORITHMS = ("auto", "ida*", "a*", "bidirectional")
 record()(Cuts)
 
 
-@record(Level)
+@record(level=Level)
 @dataclass(frozen=True, slots=True)
 class Result(Drawn):
     """What a search found, and what it proved."""

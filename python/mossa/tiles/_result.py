@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mossa._picture import Picture
 
 
-@record(Board)
+@record()
 @dataclass(frozen=True, slots=True, repr=False)
 class Result(Drawn):
     """The answer for one board."""

@@ -39,6 +39,10 @@ impl Batch {
 }
 
 impl Batch {
+    pub fn inputs(&self) -> &[Py<PyAny>] {
+        &self.inputs
+    }
+
     /// Takes each waiting input through three steps. `unpack` and `make` run on this thread, and
     /// `search` on any, with the whole job and its own part of it. Once a search has given up with
     /// `None`, or has failed, no more are started. `name` is for the progress line.

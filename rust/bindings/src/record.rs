@@ -6,7 +6,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 /// Makes the instances of one class that `mossa._result.record` has marked.
 #[pyclass(frozen, module = "mossa._core")]
@@ -16,8 +16,8 @@ pub struct Maker {
     slots: Vec<(Py<PyString>, Py<PyAny>)>,
     /// What those descriptors do on assignment, which the frozen class would not let them.
     assign: ffi::descrsetfunc,
-    /// Classes whose instances never refer back to a record.
-    leaves: Vec<Py<PyType>>,
+    /// The fields that could lead back to the record, each with a class whose instances do not.
+    guarded: Vec<(usize, Py<PyType>)>,
 }
 
 impl Maker {
@@ -45,42 +45,44 @@ impl Maker {
     }
 
     fn spare_the_collector(&self, holder: &Bound<'_, PyAny>, fields: &[Bound<'_, PyAny>]) {
-        let is_leaf = |it: &Bound<'_, PyAny>| {
-            self.leaves.iter().any(|leaf| leaf.as_ptr() == it.get_type_ptr().cast())
-        };
-        if fields.iter().all(|it| !is_tracked(it) || is_leaf(it)) {
+        if self
+            .guarded
+            .iter()
+            .all(|(at, class)| fields[*at].is_exact_instance(class.bind(holder.py())))
+        {
             untrack(holder);
         }
     }
 }
 
-fn is_tracked(object: &Bound<'_, PyAny>) -> bool {
-    // SAFETY: it may be asked of any object.
-    unsafe { ffi::PyObject_GC_IsTracked(object.as_ptr()) != 0 }
-}
-
 /// The garbage collector would walk a long list of objects again and again as it grows. This takes
 /// one that never changes, and is in no cycle, off its books, as Python does for tuples.
 pub fn untrack(object: &Bound<'_, PyAny>) {
-    if is_tracked(object) {
-        // SAFETY: it is tracked. A cycle that we overlooked would leak, and do no other harm.
-        unsafe { ffi::PyObject_GC_UnTrack(object.as_ptr().cast()) };
+    // SAFETY: any object may be asked, and one that is tracked may be untracked. A cycle that we
+    // overlooked would leak, and do no other harm.
+    unsafe {
+        if ffi::PyObject_GC_IsTracked(object.as_ptr()) != 0 {
+            ffi::PyObject_GC_UnTrack(object.as_ptr().cast());
+        }
     }
 }
 
 #[pymethods]
 impl Maker {
     #[new]
-    fn new(record: Bound<'_, PyType>, leaves: Vec<Py<PyType>>) -> PyResult<Self> {
+    fn new(record: Bound<'_, PyType>, classes: Bound<'_, PyDict>) -> PyResult<Self> {
         let (py, class) = (record.py(), record);
         let slot_type =
             py.import("types")?.getattr("MemberDescriptorType")?.cast_into::<PyType>()?;
         let mut is_plain =
             class.getattr("__new__")?.is(py.get_type::<PyAny>().getattr("__new__")?);
-        let mut slots = Vec::new();
+        let (mut slots, mut guarded) = (Vec::new(), Vec::new());
         for name in class.getattr("__slots__")?.extract::<Vec<Py<PyString>>>()? {
             let slot = class.getattr(&name)?;
             is_plain &= slot.is_exact_instance(&slot_type);
+            if let Some(class) = classes.get_item(&name)? {
+                guarded.push((slots.len(), class.cast_into()?.unbind()));
+            }
             slots.push((name, slot.unbind()));
         }
         if !is_plain {
@@ -91,7 +93,7 @@ impl Maker {
             let function = ffi::PyType_GetSlot(slot_type.as_type_ptr(), ffi::Py_tp_descr_set);
             std::mem::transmute::<*mut std::ffi::c_void, ffi::descrsetfunc>(function)
         };
-        Ok(Self { class: class.unbind(), slots, assign, leaves })
+        Ok(Self { class: class.unbind(), slots, assign, guarded })
     }
 
     #[pyo3(signature = (*fields))]

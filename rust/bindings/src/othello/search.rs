@@ -1,13 +1,13 @@
 //! `perft`, the solver and the engine.
 
 use mossa_core::{Job, Status};
-use mossa_othello::Instructions;
 use mossa_othello::search::{
     self, Bounds, Engine, Estimate, Goal, Question, Report, Scored, Solution,
 };
+use mossa_othello::{Instructions, Move, Size};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyFloat, PyTuple};
+use pyo3::types::{PyFloat, PyInt, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
 
 use super::arguments::{move_name, move_names};
@@ -27,9 +27,31 @@ fn proved(bounds: Bounds, wld: bool) -> Option<i32> {
     if wld { sign(bounds) } else { (bounds.lower == bounds.upper).then_some(bounds.lower) }
 }
 
+/// Each number of discs is made once. Python does that only from -5 up.
+fn discs_of(py: Python<'_>, discs: i32) -> Bound<'_, PyInt> {
+    const MOST: i32 = 256;
+    static NUMBERS: PyOnceLock<Vec<Py<PyInt>>> = PyOnceLock::new();
+    let all = || (-MOST..=MOST).map(|number| PyInt::new(py, number).unbind()).collect();
+    let known = NUMBERS.get_or_init(py, all).get((discs + MOST) as usize);
+    known.map_or_else(|| PyInt::new(py, discs), |number| number.bind(py).clone())
+}
+
 /// An estimate is a `float`, and what is proved an `int`.
 fn score_of(py: Python<'_>, estimate: Option<f64>, proved: Option<i32>) -> PyResult<Py<PyAny>> {
-    estimate.map_or_else(|| proved.into_py_any(py), |estimate| estimate.into_py_any(py))
+    match estimate {
+        Some(estimate) => estimate.into_py_any(py),
+        None => proved.map(|discs| discs_of(py, discs)).into_py_any(py),
+    }
+}
+
+/// A line of one move, as most with `wld` are, is made once.
+fn line_of<'py>(py: Python<'py>, line: &[Move]) -> PyResult<Bound<'py, PyTuple>> {
+    static SINGLES: [PyOnceLock<Py<PyTuple>>; 256] = [const { PyOnceLock::new() }; _];
+    let make = || move_names(py, line.iter().copied()).inspect(|names| untrack(names));
+    let [Move::Place(square)] = line else { return make() };
+    let single =
+        SINGLES[usize::from(square.0)].get_or_try_init(py, || make().map(Bound::unbind))?;
+    Ok(single.bind(py).clone())
 }
 
 fn result_of<'py>(
@@ -54,10 +76,12 @@ fn result_of<'py>(
         0 => intern!(py, "draw"),
         _ => intern!(py, "loss"),
     });
-    let moves = moves.into_iter().map(|Scored { step, bounds, estimate }| {
+    let mut scored = Vec::with_capacity(moves.len());
+    for Scored { step, bounds, estimate } in moves {
         let score = score_of(py, estimate, proved(bounds, wld))?;
-        record!(py, MOVE_SCORE, move_name(py, step), score, bounds.lower, bounds.upper)
-    });
+        let (lower, upper) = (discs_of(py, bounds.lower), discs_of(py, bounds.upper));
+        scored.push(record!(py, MOVE_SCORE, move_name(py, step), score, lower, upper)?);
+    }
     record!(
         py,
         RESULT,
@@ -65,12 +89,12 @@ fn result_of<'py>(
         status_of(py, status)?,
         score_of(py, estimate.map(|estimate| estimate.score), score)?,
         score == Some(bounds.lower) && bounds.lower == bounds.upper,
-        bounds.lower,
-        bounds.upper,
+        discs_of(py, bounds.lower),
+        discs_of(py, bounds.upper),
         outcome,
         line.first().map(|&step| move_name(py, step)),
-        move_names(py, line.into_iter()).inspect(|names| untrack(names))?,
-        PyTuple::new(py, moves.collect::<PyResult<Vec<_>>>()?)?,
+        line_of(py, &line)?,
+        PyTuple::new(py, scored)?,
         stats_of(py, generated, expanded, seconds)?,
         depth,
         confidence,
@@ -100,15 +124,32 @@ pub fn solve<'py>(
     result_of(board, wld, call.run(board.py(), solve)?)
 }
 
+/// The board with the most empty squares, of each size.
+fn emptiest<'py>(py: Python<'py>, boards: &[Py<PyAny>]) -> PyResult<Bound<'py, PyTuple>> {
+    let mut found: Vec<(Size, u32, &Py<PyAny>)> = Vec::new();
+    for object in boards {
+        let board = &object.bind(py).cast::<PyBoard>()?.get().0;
+        let this = (board.size(), board.empties(), object);
+        match found.iter_mut().find(|other| other.0 == this.0) {
+            Some(other) if other.1 < this.1 => *other = this,
+            Some(_) => {}
+            None => found.push(this),
+        }
+    }
+    PyTuple::new(py, found.into_iter().map(|(_, _, object)| object))
+}
+
+/// `weights_for` is given boards, and returns the weights that they need.
 #[pyfunction]
 pub fn solve_many(
     py: Python<'_>,
     boards: &mut Batch,
     wld: bool,
     all_moves: bool,
-    weights: WeightsArgument,
+    weights_for: &Bound<'_, PyAny>,
     call: Call,
 ) -> PyResult<()> {
+    let weights: WeightsArgument = weights_for.call1(emptiest(py, boards.inputs())?)?.extract()?;
     let (question, weights) = (Question { wld, all_moves }, borrow(&weights));
     let instructions = Instructions::best();
     boards.run(
