@@ -225,6 +225,120 @@ def test_sok_is_written_as_its_specification_lays_it_out(tmp_path):
     assert (tmp_path / "one.sok").read_text() == expected
 
 
+ANNOTATED = f""":::::::::
+:: Legend: #|# and @
+Date Created: then
+:::::::::
+Collection: Ours
+Author: Caf\xe9
+Title: Our other name
+  an indented\tnote, from C:\\xe9
+
+Old name
+
+{TINY}
+Title: Gr\xfc\xdfe  1
+Author: Us
+Author: And them
+>a quote
+:: about the level
+;   #####
+; a remark
+
+Half \xbd way
+R*l
+Author: A player
+Collection: Of games
+:: about the game
+
+Backwards
+[]R{{l}}
+
+Two
+
+#####
+#@$\xa0#
+#####
+Title: Two
+Author: Us
+""".encode("latin-1")
+
+
+def test_a_rewrite_loses_no_line_and_no_byte(tmp_path):
+    path = tmp_path / "levels.sok"
+    path.write_bytes(ANNOTATED)
+    for _ in range(2):
+        with pytest.warns(RuntimeWarning, match="level 2, line .*not UTF-8"):
+            levels = pickle.loads(pickle.dumps(sokoban.read(path)))
+        assert (levels.author, levels[0].title) == ("Caf\\xe9", "Gr\\xfc\\xdfe  1")
+        assert "::" not in levels.comment + levels[0].comment
+        assert levels[0].saved_games == (
+            SavedGame("Rl", "Half \\xbd way", "Author: A player\nCollection: Of games"),
+            SavedGame("[]R{l}", "Backwards"),
+        )
+        sokoban.write(path, levels)
+        assert path.read_bytes() == ANNOTATED
+
+
+@pytest.mark.parametrize("command", ["solve", "improve"])
+def test_the_command_line_adds_to_a_file_and_takes_nothing_away(cli, tmp_path, command):
+    source, output = tmp_path / "levels.sok", tmp_path / "solved.sok"
+    source.write_bytes(ANNOTATED)
+    for optimize in ("pushes", "moves"):
+        cli("sokoban", command, source, "-o", output, "--resume", "--optimize", optimize)
+    assert set(ANNOTATED.split(b"\n")) <= set(output.read_bytes().split(b"\n"))
+    assert output.read_bytes().count(b": mossa, ") == 2
+
+
+WORDS = ["{}", "; {}", ":: {}", "> {}", "Title: {}", "Author: {}", "Collection: {}", "@ {} #"]
+LINES = [*WORDS, "", "", TINY, "#####\n#$.#\n#####", "rR*l", "Solution {}: R", "2(", ")", "---"]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=14), st.integers(0, 14))
+def test_any_text_survives_a_rewrite_and_then_stays_as_it_is(tmp_path_factory, lines, at):
+    lines.insert(at, f"\n{PLAIN}\n")
+    text = "\n".join(line.format(f"word{index}.") for index, line in enumerate(lines))
+    path = tmp_path_factory.mktemp("rewritten") / "levels.sok"
+    sokoban.write(path, levels := parse_quietly(text))
+    written = path.read_text()
+    assert all(word in written for word in re.findall(r"word\d+\.", text))
+    assert written.count("*") == text.count("*")
+    sokoban.write(path, again := parse_quietly(written))
+    assert (path.read_text(), again.valid) == (written, levels.valid)
+
+
+def test_moves_may_have_lines_with_no_letter_and_remarks_among_them():
+    level = Level.parse(f"{PLAIN}\n2(\nR\n:: twice\n)\n*\n***")
+    assert level.saved_games == (SavedGame("2(R)", "", "***"),)
+
+
+def test_properties_under_a_solution_are_its_own_unless_the_level_has_no_title():
+    level = Level.parse(f"{TINY}\nSolution: R\nTitle: One\nAuthor: Us")
+    assert (level.title, level.author, level.saved_games[0].comment) == ("One", "Us", "")
+    level = Level.parse(f"One\n{TINY}\nSolution: R\nAuthor: A player")
+    assert (level.author, level.saved_games[0].comment) == ("", "Author: A player")
+
+
+def test_slc_keeps_what_sok_has_no_field_for(tmp_path):
+    rows = each_row(TINY, "<L>{}</L>")
+    text = f"""<?xml version="1.0" encoding="UTF-16"?>
+        <SokobanLevels xmlns:xsi="x" xsi:schemaLocation="y"><!-- Free to copy -->
+        <Title>Ours</Title><Email>a@b.c</Email><Url>b.c</Url><Date>Then</Date>
+        <LevelCollection Copyright="Us" MaxWidth="5">
+        <Level Id="1" Width="5" Rating="3"><Description>Easy</Description>{rows}</Level>
+        </LevelCollection>
+        <LevelCollection Copyright="Them"><Level Id="2">{rows}</Level></LevelCollection>
+        </SokobanLevels>"""
+    (tmp_path / "levels.slc").write_bytes(text.encode("utf-16"))
+    first = sokoban.read(tmp_path / "levels.slc")
+    with pytest.raises(ValueError, match="written as SOK, not SLC"):
+        sokoban.write(tmp_path / "levels.slc", first)
+    sokoban.write(tmp_path / "levels.sok", first)
+    for levels in (first, sokoban.read(tmp_path / "levels.sok"), sokoban.parse(f"\ufeff{text}")):
+        assert (levels.title, levels.comment) == ("Ours", "Free to copy\na@b.c\nb.c\nDate: Then")
+        assert [(x.author, x.comment) for x in levels] == [("Us", "Rating: 3\nEasy"), ("Them", "")]
+
+
 def test_notes_in_another_encoding_are_never_lost(tmp_path):
     path = tmp_path / "levels.sok"
     path.write_bytes(f"\nCafé\n{TINY}".encode("cp1252"))

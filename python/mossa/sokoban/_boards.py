@@ -5,43 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mossa._core.sokoban import MAX_SIDE, Board
+from mossa.sokoban._lines import FLOOR, kind_of
 from mossa.sokoban._rows import Line, read_board
 
-_SYMBOLS = re.compile(r"[-_ \xa0#W@+$*.pPbB0-9(|)]*")
-_FLOOR = "-_ \xa0|"
 _PLAYER = re.compile(r"[@+pP]")
 _PIECE = re.compile(r"[@+$*.pPbB]")
 _SURE_PIECE = re.compile(r"[@+$*]")
 _OTHER_LETTER = re.compile(r"[^\W\d_WpPbB]")
-_LOOSE_PIECES = re.compile(r"[-_ .*]*[@$][-_ .*@$+]*")
-_ROW_LIKE = re.compile(r"^[#.]|#$|[@$]")
-_WORD = re.compile(r"[^\W\d_]{3}")
-_NUMBER = re.compile(r"#\s*\d+")
-
-
-def kind_of(line: str) -> str:
-    """One letter for a line.
-
-    B: blank. T: text. R: a row. E: an empty row. S: a row that starts and ends with boxes on goals.
-    F: a faulty row. H: perhaps a heading, and a row only between rows.
-    """
-    bare = line.strip(_FLOOR)
-    if not bare:
-        return "E" if line.strip() else "B"
-    if bare[0] == ";" or _NUMBER.fullmatch(bare):
-        return "T"
-    if _SYMBOLS.fullmatch(bare):
-        if ("#" in bare or bare.count("W") > 1) and not bare[-1].isdigit():
-            return "R"
-        if bare[0] == bare[-1] == "*":
-            return "S"
-    if "#|" in bare and not _WORD.search(bare):
-        return "R"
-    if bare[0] == bare[-1] == "#":
-        return "H" if _WORD.search(bare) else "F"
-    if _LOOSE_PIECES.fullmatch(bare):
-        return "F"
-    return "H" if _ROW_LIKE.search(bare) else "T"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +26,7 @@ class Block:
     @property
     def is_whole(self) -> bool:
         """Its first and last rows are only wall, with something between them."""
-        ends = (self.rows[0][1] + self.rows[-1][1]).strip("#" + _FLOOR)
+        ends = (self.rows[0][1] + self.rows[-1][1]).strip("#" + FLOOR)
         return len(self.rows) > 2 and not ends
 
     @property

@@ -4,14 +4,19 @@ import os
 import re
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 
+from mossa._core.sokoban import Board
 from mossa._errors import ParseError
 from mossa._text import PathLike, read_bytes, write_bytes
 from mossa.sokoban._collection import Collection
 from mossa.sokoban._level import BadLevel, Level, board_of
-from mossa.sokoban._sok import format_sok, join_parts, parse_sok
+from mossa.sokoban._sok import parse_sok
+from mossa.sokoban._sok_writer import format_sok, join_parts
 
-_XML = re.compile(r"\s*<(\?xml|!|SokobanLevels)", re.IGNORECASE)
+# XML may be UTF-16, which the parser tells by its first bytes.
+_XML = re.compile(r"[\s\0\ufeff\udcfe\udcff]*<\0?(\?\0?x|!|S\0o|SokobanLevels)", re.IGNORECASE)
+_BARE_BOARD = re.compile(r"\n*(?: *#[ #@+$*.]*(?:\n|\Z))+\s*")
 
 
 def parse_quietly(data: bytes | str, encoding: str | None = None) -> Collection:
@@ -21,7 +26,7 @@ def parse_quietly(data: bytes | str, encoding: str | None = None) -> Collection:
     if isinstance(data, bytes) and encoding is not None:
         data = _decode(data, encoding)
     # Boards are ASCII, so they do not wait for the encoding of the notes to be named.
-    text = data.decode("utf-8-sig", "backslashreplace") if isinstance(data, bytes) else data
+    text = data.decode("utf-8-sig", "surrogateescape") if isinstance(data, bytes) else data
     if not _XML.match(text):
         return parse_sok(text)
     from mossa.sokoban._slc import parse_slc
@@ -54,7 +59,7 @@ def read(path: PathLike, encoding: str | None = None) -> Collection:
 
     A level that cannot be read keeps its place as a `BadLevel`, with a warning. If none can be
     read, the first one's `ParseError` is raised. Text is UTF-8 unless `encoding` names another,
-    and any other byte in the notes is kept as an escape such as `\xe9`.
+    and any other byte in the notes is shown as an escape such as `\xe9`; `write` puts it back.
     """
     return _announce(parse_quietly(read_bytes(os.fspath(path)), encoding))
 
@@ -65,6 +70,10 @@ def parse(text: str) -> Collection:
 
 
 def parse_one(text: str) -> Level:
+    if isinstance(text, str) and _BARE_BOARD.fullmatch(text):
+        # The usual case needs no search for notes, unless there is a fault to name.
+        with suppress(ValueError):
+            return Level(Board(text.rstrip()), number=1)
     level, *others = parse_quietly(text)
     if isinstance(level, BadLevel):
         raise ParseError(str(level.error).removeprefix("level 1, "))
@@ -76,7 +85,8 @@ def parse_one(text: str) -> Level:
 def write(path: PathLike, levels: Iterable[Level]) -> None:
     """Writes levels, with their notes and saved games, as a SOK file in UTF-8.
 
-    The file is replaced only once the new one is whole.
+    Notes that were read from a file are written as they stood there. The file is replaced only
+    once the new one is whole.
     """
     collection = levels if isinstance(levels, Collection) else Collection(tuple(levels))
     for level in collection:
@@ -86,4 +96,6 @@ def write(path: PathLike, levels: Iterable[Level]) -> None:
 
 
 def write_parts(path: PathLike, parts: list[str]) -> None:
-    write_bytes(path, join_parts(parts).encode(errors="backslashreplace"))
+    if os.fspath(path).lower().endswith(".slc"):
+        raise ValueError(f"levels are written as SOK, not SLC; name {os.fspath(path)!r} .sok")
+    write_bytes(path, join_parts(parts).encode(errors="surrogateescape"))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from mossa._core.sokoban import BOX, GOAL, INSIDE, PLAYER, WALL, Board
 from mossa._errors import ParseError
@@ -137,7 +137,8 @@ class Level(Drawn):
         The board decides which steps push, so their case does not matter. Spaces are ignored, and
         run lengths such as `3r2(Ul)` are spelt out.
         """
-        return replace(self, _board=board_of(self).play(moves)[0], saved_games=())
+        board = board_of(self).play(moves)[0]
+        return Level(board, self.title, self.author, self.comment, (), self.number)
 
     def verify(self, solution: str) -> Solution:
         """Replays and counts a solution. `ParseError` says why it is not one."""
@@ -180,6 +181,13 @@ class Level(Drawn):
     def __eq__(self, other: object) -> bool:
         return self._board == other._board if isinstance(other, Level) else NotImplemented
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        if type(self) is not Level:
+            return object.__reduce_ex__(self, protocol)
+        # One flat tuple, since pickle keeps every object that it sees until it is done.
+        games = [it for game in self.saved_games for it in (game.moves, game.title, game.comment)]
+        return _unpickle, (str(self), self.title, self.author, self.comment, self.number, *games)
+
     def __hash__(self) -> int:
         return hash(self._board)
 
@@ -209,6 +217,11 @@ class BadLevel(Level):
 
     def _repr_svg_(self) -> None:
         return None
+
+
+def _unpickle(rows: str, title: str, author: str, comment: str, number: int, *games: str) -> Level:
+    saved = tuple(map(SavedGame, games[::3], games[1::3], games[2::3]))
+    return Level(Board(rows), title, author, comment, saved, number)
 
 
 def board_of(level: Any) -> Board:

@@ -23,7 +23,7 @@ from mossa.cli.sokoban.levels import Input, counts, fields_of, levels_input
 from mossa.cli.sokoban.output import Ledger, output_options, refuse_to_replace, run
 from mossa.sokoban import Result, Solution
 from mossa.sokoban._improve import improve_batch, starting_point
-from mossa.sokoban._sok import format_sok, join_parts
+from mossa.sokoban._sok_writer import format_sok, join_parts
 from mossa.sokoban._solve import ALGORITHMS, objective_of, settings_of, solve_batch
 from mossa.sokoban._techniques import NAMES
 

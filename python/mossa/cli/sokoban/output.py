@@ -17,7 +17,7 @@ from mossa.cli.common import note
 from mossa.cli.sokoban.levels import Input
 from mossa.sokoban import Level, Result
 from mossa.sokoban._files import parse_quietly, write_parts
-from mossa.sokoban._sok import format_level, format_sok
+from mossa.sokoban._sok_writer import format_level, format_sok, with_note
 
 # Results are printed in the input's order, but wait no longer than this for a slower level.
 _PATIENCE_SECONDS = 1.0
@@ -97,7 +97,7 @@ class Ledger:
         for index, game in enumerate(games if result.status is Status.SOLVED else []):
             is_it = replace(level, saved_games=(game,)).solutions == (result.solution,)
             if is_it and self.mark not in game.comment.split("\n"):
-                games[index] = replace(game, comment=f"{game.comment}\n{self.mark}".strip())
+                games[index] = with_note(game, self.mark)
         return replace(level, saved_games=tuple(games))
 
 
