@@ -16,8 +16,7 @@ from reference import sokoban as reference
 
 NAMES = [field.name for field in dataclasses.fields(Techniques)]
 OBJECTIVES = ["pushes", "moves", ("pushes", "moves"), ("moves", "pushes")]
-SEARCHES = [(o, a) for o in [None, *OBJECTIVES] for a in ("auto", "ida*", "a*")]
-SEARCHES += [("pushes", "bidirectional")]
+SEARCHES = [(o, a) for o in [None, *OBJECTIVES] for a in ("auto", "ida*", "a*", "bidirectional")]
 EVERY_SEARCH = pytest.mark.parametrize(("optimize", "algorithm"), SEARCHES)
 
 
@@ -206,7 +205,6 @@ def test_solve_many_keeps_the_order_on_threads_and_processes():
         ({"optimize": "steps"}, ValueError),
         ({"optimize": ("moves", "moves")}, ValueError),
         ({"algorithm": "dfs"}, ValueError),
-        ({"algorithm": "bidirectional", "optimize": "moves"}, ValueError),
         ({"techniques": {"tunnels": False}}, TypeError),
     ],
 )

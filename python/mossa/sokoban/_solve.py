@@ -74,8 +74,6 @@ def settings_of(optimize: object, algorithm: object, techniques: object) -> "cor
     objective = objective_of(optimize)
     if algorithm not in ALGORITHMS:
         raise ValueError(f"algorithm must be one of {ALGORITHMS}, not {algorithm!r}")
-    if algorithm == "bidirectional" and optimize not in (None, "pushes"):
-        raise ValueError("bidirectional search counts only pushes; use 'a*' or 'ida*' for moves")
     if not (techniques is None or isinstance(techniques, Techniques)):
         raise TypeError(f"techniques must be a Techniques, not {techniques!r}")
     return objective, ALGORITHMS.index(algorithm), *_switches(techniques)

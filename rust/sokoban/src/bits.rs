@@ -6,7 +6,8 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Sub, SubAssign}
 /// An index into a [`crate::board::Board`], row by row.
 pub type Square = u16;
 
-/// Sets of up to this many words are only ever shifted by less than a word.
+/// Sets of up to this many words are only ever shifted by less than a word, and their loops are
+/// unrolled in place.
 pub const NARROW_WORDS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Eq)]
@@ -39,14 +40,24 @@ impl<const N: usize> Bits<N> {
     }
 
     #[inline(always)]
+    pub fn remove(&mut self, square: Square) {
+        if N <= NARROW_WORDS {
+            *self -= Self::of(square);
+        } else {
+            self.0[usize::from(square / 64)] &= !(1 << (square % 64));
+        }
+    }
+
+    #[inline(always)]
     pub fn with(mut self, square: Square) -> Self {
         self.insert(square);
         self
     }
 
     #[inline(always)]
-    pub fn without(self, square: Square) -> Self {
-        self - Self::of(square)
+    pub fn without(mut self, square: Square) -> Self {
+        self.remove(square);
+        self
     }
 
     #[inline(always)]
@@ -56,6 +67,9 @@ impl<const N: usize> Bits<N> {
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
+        if const { N > NARROW_WORDS } {
+            return wide::is_empty(&self.0);
+        }
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
@@ -82,16 +96,18 @@ impl<const N: usize> Bits<N> {
     /// Adds `offset` to every square.
     #[inline(always)]
     pub fn shifted(&self, offset: isize) -> Self {
-        let distance = offset.unsigned_abs();
-        let (words, bits) = (if N > NARROW_WORDS { distance / 64 } else { 0 }, distance % 64);
+        if const { N > NARROW_WORDS } {
+            return Self(wide::shifted(&self.0, offset));
+        }
+        let bits = offset.unsigned_abs() % 64;
         let word = |index: usize| u128::from(self.0.get(index).copied().unwrap_or(0));
         let pair = |low: usize| word(low.wrapping_add(1)) << 64 | word(low);
         // A plain loop, since `from_fn` is not inlined for larger sets.
         let mut shifted = Self::EMPTY;
         for (index, word) in shifted.0.iter_mut().enumerate() {
             *word = match offset > 0 {
-                true => (pair(index.wrapping_sub(words + 1)) << bits >> 64) as u64,
-                false => (pair(index + words) >> bits) as u64,
+                true => (pair(index.wrapping_sub(1)) << bits >> 64) as u64,
+                false => (pair(index) >> bits) as u64,
             };
         }
         shifted
@@ -113,6 +129,44 @@ impl<const N: usize> Bits<N> {
     }
 }
 
+/// Unrolled at each use, these would be much of the crate's code.
+mod wide {
+    #[inline(never)]
+    pub fn is_empty<const N: usize>(words: &[u64; N]) -> bool {
+        words.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(never)]
+    pub fn zip<const N: usize>(
+        one: &[u64; N],
+        other: &[u64; N],
+        join: impl Fn(u64, u64) -> u64,
+    ) -> [u64; N] {
+        std::array::from_fn(|index| join(one[index], other[index]))
+    }
+
+    #[inline(never)]
+    pub fn shifted<const N: usize>(words: &[u64; N], offset: isize) -> [u64; N] {
+        let (skipped, bits) = (offset.unsigned_abs() / 64, offset.unsigned_abs() % 64);
+        let mut shifted = [0; N];
+        // Carries shift in two steps, since one of 64 bits is not allowed.
+        if offset > 0 {
+            shifted[skipped] = words[0] << bits;
+            for ((word, low), high) in shifted[skipped + 1..].iter_mut().zip(words).zip(&words[1..])
+            {
+                *word = high << bits | low >> 1 >> (63 - bits);
+            }
+        } else {
+            shifted[N - 1 - skipped] = words[N - 1] >> bits;
+            let pairs = words[skipped..].iter().zip(&words[skipped + 1..]);
+            for (word, (low, high)) in shifted.iter_mut().zip(pairs) {
+                *word = low >> bits | high << 1 << (63 - bits);
+            }
+        }
+        shifted
+    }
+}
+
 impl<const N: usize> PartialEq for Bits<N> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
@@ -127,6 +181,9 @@ macro_rules! operator {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
+                if const { N > NARROW_WORDS } {
+                    return Self(wide::zip(&self.0, &other.0, $words));
+                }
                 Self(from_fn(|index| $words(self.0[index], other.0[index])))
             }
         }

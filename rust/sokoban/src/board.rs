@@ -1,59 +1,8 @@
 //! A level as searches see it: sets of squares, the player's reach, pushes and pulls.
 
 use crate::bits::{Bits, NARROW_WORDS, Square};
-use crate::level::{BOX, Direction, GOAL, INSIDE, Level, PLAYER, Place};
-
-/// The rectangle around a level's floor, with a rim of wall. One column serves as both sides.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    top: usize,
-    left: usize,
-    pub stride: usize,
-    pub squares: usize,
-}
-
-impl Frame {
-    pub fn around(level: &Level) -> Self {
-        let (mut top, mut left, mut bottom, mut right) = (usize::MAX, usize::MAX, 0, 0);
-        for (row, column) in level.places(INSIDE) {
-            (top, left) = (top.min(row - 1), left.min(column - 1));
-            (bottom, right) = (bottom.max(row + 1), right.max(column));
-        }
-        let stride = right - left + 1;
-        Self { top, left, stride, squares: stride * (bottom - top + 1) + 1 }
-    }
-
-    pub fn fits(&self, words: usize) -> bool {
-        self.squares <= 64 * words && (self.stride < 64 || words > NARROW_WORDS)
-    }
-
-    /// The steps between two squares if there were no walls.
-    pub fn apart(&self, one: Square, other: Square) -> usize {
-        let (one, other) = (self.place(one), self.place(other));
-        one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
-    }
-
-    pub fn place(&self, square: Square) -> Place {
-        let index = usize::from(square);
-        (index / self.stride + self.top, index % self.stride + self.left)
-    }
-}
-
-/// Calls a function with the smallest [`Board`] that holds a level, and any further arguments.
-macro_rules! with_board {
-    ($level:expr, $function:ident $(, $argument:expr)*) => {{
-        use $crate::board::{Board, Frame};
-        match Frame::around($level) {
-            frame if frame.fits(2) => $function(&Board::<2>::new($level, frame) $(, $argument)*),
-            frame if frame.fits(5) => $function(&Board::<5>::new($level, frame) $(, $argument)*),
-            frame if frame.fits(8) => $function(&Board::<8>::new($level, frame) $(, $argument)*),
-            frame if frame.fits(16) => $function(&Board::<16>::new($level, frame) $(, $argument)*),
-            frame if frame.fits(48) => $function(&Board::<48>::new($level, frame) $(, $argument)*),
-            frame => $function(&Board::<256>::new($level, frame) $(, $argument)*),
-        }
-    }};
-}
-pub(crate) use with_board;
+use crate::frame::Frame;
+use crate::level::{BOX, Direction, GOAL, INSIDE, Level, PLAYER};
 
 /// The box on `from` goes one square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,8 +46,8 @@ impl<const N: usize> Board<N> {
     pub fn new(level: &Level, frame: Frame) -> Self {
         let [mut floor, mut goals, mut boxes] = [Bits::EMPTY; 3];
         let mut player = 0;
-        for ((row, column), cell) in level.cells().filter(|(_, cell)| cell & INSIDE != 0) {
-            let square = ((row - frame.top) * frame.stride + column - frame.left) as Square;
+        for (place, cell) in level.cells().filter(|(_, cell)| cell & INSIDE != 0) {
+            let square = frame.square(place);
             floor.insert(square);
             if cell & GOAL != 0 {
                 goals.insert(square);
@@ -115,15 +64,13 @@ impl<const N: usize> Board<N> {
 
     /// An empty room with the player in a corner, and its squares that touch no wall.
     pub fn open_room(width: usize, height: usize) -> (Self, Bits<N>) {
-        let stride = width + 1;
-        let frame = Frame { top: 0, left: 0, stride, squares: stride * (height + 2) + 1 };
+        let frame = Frame::of_room(width, height);
         let rectangle = |rim: usize| {
-            let row = move |row: usize| {
-                (rim + 1..=width - rim).map(move |c| (row * stride + c) as Square)
-            };
+            let row =
+                move |row: usize| (rim + 1..=width - rim).map(move |c| frame.square((row, c)));
             (rim + 1..=height - rim).flat_map(row).collect()
         };
-        let corner = stride as Square + 1;
+        let corner = frame.square((1, 1));
         (Self::from_sets(frame, rectangle(0), Bits::EMPTY, Bits::EMPTY, corner), rectangle(1))
     }
 
@@ -188,19 +135,6 @@ impl<const N: usize> Board<N> {
             }
             seed = grown;
         }
-    }
-
-    /// The steps over `open` from the nearest of `starts` to each square, or 0 if there is no way.
-    pub fn walks(&self, starts: Bits<N>, open: &Bits<N>) -> Vec<u16> {
-        let (mut walks, mut front, mut rest) =
-            (vec![0; self.frame.squares], starts, *open - starts);
-        let mut steps = 0;
-        while !front.is_empty() {
-            (front, steps) = (self.around(&front) & rest, steps + 1);
-            rest -= front;
-            front.into_iter().for_each(|square| walks[usize::from(square)] = steps);
-        }
-        walks
     }
 
     /// Groups of 2×2 blocks of floor that overlap by a side.
@@ -355,39 +289,6 @@ impl<const N: usize> Board<N> {
         std::iter::successors(Some(from), move |&square| Some(self.next(square, direction)))
             .take_while(move |&square| square != to)
             .map(move |from| Push { from, direction })
-    }
-
-    /// Spells out legal pushes from the start in LURD, with a shortest walk before each.
-    pub fn spell(&self, pushes: &[Push]) -> String {
-        let Position { mut boxes, mut player, .. } = self.start;
-        let mut moves = String::new();
-        let mut onward = vec![Direction::Left; self.frame.squares];
-        let mut queue = Vec::new();
-        for &Push { from, direction } in pushes {
-            let target = self.behind(from, direction);
-            let mut seen = boxes.with(target);
-            queue.clear();
-            queue.push(target);
-            let mut done = 0;
-            while !seen.has(player) {
-                for way in Direction::ALL {
-                    let square = self.behind(queue[done], way);
-                    if self.floor.has(square) && !seen.has(square) {
-                        seen.insert(square);
-                        onward[usize::from(square)] = way;
-                        queue.push(square);
-                    }
-                }
-                done += 1;
-            }
-            while player != target {
-                moves.push(onward[usize::from(player)].letter());
-                player = self.next(player, onward[usize::from(player)]);
-            }
-            moves.push(direction.letter().to_ascii_uppercase());
-            (boxes, player) = (boxes.moved(from, self.next(from, direction)), from);
-        }
-        moves
     }
 }
 

@@ -3,18 +3,20 @@
 use mossa_core::{Job, Limit, Status};
 
 use crate::bits::Bits;
-use crate::board::{Board, with_board};
+use crate::board::Board;
 use crate::bound::DEAD;
 use crate::bound::database::for_each_subset;
 use crate::bound::distances::{Distances, LoneBox};
 use crate::bound::patterns::Patterns;
+use crate::frame::with_board;
 use crate::level::{BOX, Direction, Level, Place};
 use crate::packing::Packing;
 use crate::problem::Problem;
 use crate::search::exhaust::Exhaust;
 use crate::search::ida::Ida;
+use crate::search::room::small_memory;
 use crate::search::work::{Findings, Halt, Objective, Work};
-use crate::solve::{Algorithm, Options, account, solve};
+use crate::solve::{Options, solve};
 use crate::techniques::Techniques;
 use crate::tunnels::{Tunnel, tunnel};
 
@@ -53,12 +55,7 @@ pub fn explain(level: &Level, memory: u64, job: &Job) -> Explanation {
     let Limit { seconds, nodes, .. } = job.limit;
     let half =
         Limit { seconds: seconds.map(|s| s / 2.0), nodes: nodes.map(|n| n / 2), ..job.limit };
-    let options = Options {
-        objective: Objective::Pushes,
-        algorithm: Algorithm::Auto,
-        techniques: Techniques::ALL,
-        memory,
-    };
+    let options = Options::auto(Objective::Pushes, memory);
     let outcome = solve(level, &options, &job.part(half, job.threads()));
     let mut explanation = Explanation {
         lower_bound: outcome.lower_bound,
@@ -70,7 +67,6 @@ pub fn explain(level: &Level, memory: u64, job: &Job) -> Explanation {
         ..Explanation::default()
     };
     let rest = job.part(Limit { seconds: seconds.map(|s| s - job.seconds()), ..half }, 1);
-    let memory = rest.memory_allowed().min(memory) as usize;
     // A limit leaves the explanation with what there is so far.
     let _ = with_board!(level, describe, level, &mut explanation, memory, &rest);
     explanation
@@ -80,7 +76,7 @@ fn describe<const N: usize>(
     board: &Board<N>,
     level: &Level,
     explanation: &mut Explanation,
-    memory: usize,
+    memory: u64,
     job: &Job,
 ) -> Result<(), Halt> {
     let lone = LoneBox::new(board);
@@ -107,11 +103,15 @@ fn describe<const N: usize>(
         explanation.matching_bound = Some(0);
         return Ok(());
     }
-    let memory = memory.checked_sub(Distances::bytes(board, &lone)).ok_or(Halt::Full)?;
+    let (fixed, small) = (Problem::bytes(board, &lone), small_memory(job, memory));
+    // Only the search for the boxes to blame keeps positions.
+    let is_small = fixed <= small && explanation.solvable != Some(false);
+    let memory = if is_small { small } else { job.memory_allowed().min(memory) as usize };
+    let memory = memory.checked_sub(fixed).ok_or(Halt::Full)?;
     let problem = Problem::new(board, Distances::new(board, lone, job)?, Techniques::ALL);
     explanation.matching_bound = Some(problem.distances.base).filter(|&base| base < DEAD);
     let findings = Findings::new(Objective::Pushes, None);
-    let mut work = account(board, job, &findings);
+    let mut work = Work::on(board, job, &findings);
     work.memory = memory;
     if explanation.solvable != Some(false) {
         let packing = Packing::new(&problem, || 0, &mut work)?;

@@ -10,14 +10,17 @@ use fastrand::Rng;
 use mossa_core::{Error, Job};
 
 use crate::bits::{Bits, NARROW_WORDS, Square};
-use crate::board::{Board, Position, Push, with_board};
+use crate::board::{Board, Position, Push};
 use crate::bound::database::placements;
 use crate::bound::distances::{Distances, LoneBox};
+use crate::frame::with_board;
 use crate::improve::polish;
 use crate::level::{Direction, Level, MAX_BOXES, MAX_SIDE};
 use crate::problem::Problem;
+use crate::search::room;
 use crate::search::table::{Key, Table};
-use crate::search::work::{Findings, Halt, Objective, Work};
+use crate::search::work::{Findings, Halt, Objective, Work, count_pushes};
+use crate::solve::DEFAULT_MEMORY;
 use crate::techniques::Techniques;
 
 /// The most placements of the boxes for which a room is searched breadth first: in the first tries,
@@ -92,7 +95,10 @@ fn make_on<const N: usize>(
     let inside = board.floor;
     let findings = Findings::new(Objective::Any, None);
     let mut work = Work::new(job, &findings, 20 * N * N);
-    work.memory = job.limit.memory.unwrap_or(MEMORY) as usize / 2;
+    // It depends on the order, so that more threads, with their shares of memory, change no level.
+    let enough =
+        (8 * size_of::<Node<N>>() as u64 * u64::from(order.pushes)).clamp(MEMORY, DEFAULT_MEMORY);
+    work.memory = job.limit.memory.unwrap_or(enough).min(enough) as usize / 2;
     let is_limited = job.limit.seconds.is_some() || job.limit.nodes.is_some();
     let most_nodes = if is_limited { u64::MAX } else { MOST_NODES * 4 / (N as u64 + 2) };
     let mut most = 0;
@@ -114,10 +120,12 @@ fn make_on<const N: usize>(
         let nodes = nodes.min(most_nodes - work.tally.generated);
         let found = work.capped(nodes, |work| pulling.search(order.pushes, work));
         most = most.max(pulling.most);
+        drop(pulling);
         if let Ok(Some((start, pushes))) = found {
             let player = random.choice(Vec::from_iter(start.reach)).unwrap_or(start.player);
             board.start = Position { player, ..start };
-            return Ok(finish(&board, order, &pushes, job));
+            let Ok(solution) = board.spell(&pushes, &work) else { break };
+            return Ok(finish(&board, order, solution, job));
         }
     }
     Err(most)
@@ -163,11 +171,11 @@ fn furnish<const N: usize>(
 fn finish<const N: usize>(
     board: &Board<N>,
     order: &Order,
-    pushes: &[Push],
+    mut solution: String,
     job: &Job,
 ) -> (Level, String) {
     let level = order.draw(|row, column| {
-        let square = (row * board.frame.stride + column) as Square;
+        let square = board.frame.square((row, column));
         let symbols = match square {
             _ if !board.floor.has(square) => ['#'; 2],
             _ if board.start.boxes.has(square) => ['$', '*'],
@@ -176,9 +184,8 @@ fn finish<const N: usize>(
         };
         symbols[usize::from(board.goals.has(square))]
     });
-    let mut solution = board.spell(pushes);
     // The greedy search wanders. On a huge board the distances alone would take seconds.
-    if pushes.len() > order.pushes as usize
+    if count_pushes(&solution) > order.pushes
         && N <= NARROW_WORDS
         && let Ok(distances) = Distances::new(board, LoneBox::new(board), job)
     {
@@ -190,8 +197,7 @@ fn finish<const N: usize>(
         )
         .0;
     }
-    let holds = level.play(&solution).is_ok_and(|(end, _)| end.is_solved());
-    assert!(holds, "a fault in the generator gave {solution} for\n{level}");
+    assert!(level.is_solved_by(&solution), "a fault in the generator gave {solution} for\n{level}");
     (level, solution)
 }
 
@@ -304,6 +310,7 @@ impl<'a, const N: usize> Pulling<'a, N> {
         }
         let count =
             if self.is_broad { self.pulls.len() } else { self.pulls.len().min(GREEDY_PULLS) };
+        room::reserve(&mut self.open, count, work.memory / 2)?;
         for _ in 0..count {
             let (from, direction) = self.pulls.swap_remove(self.random.usize(..self.pulls.len()));
             let spread = self.pulled(&node, from, direction).spread + self.random.u32(..16);

@@ -209,9 +209,10 @@ impl Level {
     }
 
     /// Plays LURD moves, and returns the position with the moves spelt out in their true case:
-    /// the board, not the case of a letter, decides what is a push.
+    /// the board, not the case of a letter, decides what is a push. A `*`, which marks how far a
+    /// player had come, is passed over.
     pub fn play(&self, moves: &str) -> Result<(Self, String), String> {
-        let letters: String = moves.split_whitespace().collect();
+        let letters: String = moves.split_whitespace().flat_map(|part| part.split('*')).collect();
         let letters = run_length::expand(&letters, MAX_MOVES)
             .map_err(|error| format!("the moves cannot be read: {error}"))?;
         let mut level = self.clone();
@@ -224,11 +225,19 @@ impl Level {
         Ok((level, played))
     }
 
+    /// Whether `moves` solve the level, and are spelt out in their true case.
+    pub fn is_solved_by(&self, moves: &str) -> bool {
+        self.play(moves).is_ok_and(|(end, played)| end.is_solved() && played == moves)
+    }
+
     fn step(&mut self, letter: char) -> Result<char, &'static str> {
         let direction = Direction::ALL
             .into_iter()
             .find(|direction| direction.letter() == letter.to_ascii_lowercase())
-            .ok_or("is not a move; expected one of lurdLURD")?;
+            .ok_or(match letter {
+                '[' => "begins a jump, and games in reverse mode cannot be played",
+                _ => "is not a move; expected one of lurdLURD",
+            })?;
         let open = |index| self.neighbour(index, direction).filter(|&i| self.cells[i] != WALL);
         let next = open(self.player).ok_or("walks into a wall")?;
         let pushes = self.cells[next] & BOX != 0;

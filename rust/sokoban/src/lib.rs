@@ -5,6 +5,7 @@ mod board;
 mod bound;
 mod deadlock;
 mod explain;
+mod frame;
 pub mod generate;
 mod haul;
 pub mod improve;
@@ -15,7 +16,10 @@ pub mod run_length;
 mod search;
 mod solve;
 mod techniques;
+#[cfg(test)]
+mod tests;
 mod tunnels;
+mod walk;
 
 pub use explain::{Explanation, dead_squares, explain};
 pub use level::Level;

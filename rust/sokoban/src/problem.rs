@@ -3,7 +3,7 @@
 use crate::bits::{Bits, Square};
 use crate::board::{Board, Position};
 use crate::bound::DEAD;
-use crate::bound::distances::Distances;
+use crate::bound::distances::{Distances, LoneBox};
 use crate::bound::matching::{Matching, Paths};
 use crate::deadlock::corral::pi_corral;
 use crate::deadlock::freeze::Freeze;
@@ -37,6 +37,11 @@ pub struct Problem<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Problem<'a, N> {
+    /// About what it takes, with the tables that each search keeps by square.
+    pub fn bytes(board: &Board<N>, lone: &LoneBox) -> usize {
+        lone.sides.spots * board.goals.len() * size_of::<u16>() + 200 * board.frame.squares
+    }
+
     pub fn new(board: &'a Board<N>, distances: Distances, techniques: Techniques) -> Self {
         let mut wastes = vec![[DEAD; 4]; board.frame.squares];
         let mut viable = [Bits::EMPTY; 4];
@@ -192,9 +197,11 @@ impl<'a, const N: usize> Problem<'a, N> {
         paths: &mut Paths,
         work: &Work,
     ) -> Result<u32, Halt> {
+        // Adding one box may look at every pair of a box and a goal.
+        let between_checks = 1 + 4_000_000 / self.distances.goals.len().pow(2);
         let mut verdict = Ok(());
         let spots = self.distances.spots(position).enumerate().map_while(|(index, spot)| {
-            if index % 64 == 63 {
+            if index >= between_checks && index % between_checks == 0 {
                 verdict = work.check();
             }
             verdict.ok().map(|()| spot)

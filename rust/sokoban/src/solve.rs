@@ -3,25 +3,24 @@
 use mossa_core::{Job, Status};
 
 use crate::bits::NARROW_WORDS;
-use crate::board::{Board, with_board};
+use crate::board::Board;
 use crate::bound::DEAD;
 use crate::bound::database::{self, placements};
 use crate::bound::distances::{Distances, LoneBox};
 use crate::bound::patterns::Patterns;
+use crate::frame::with_board;
 use crate::level::Level;
 use crate::problem::Problem;
-use crate::search::Engine;
-use crate::search::bidirectional::Bidirectional;
+use crate::search::bidirectional::{FewestMoves, FewestPushes};
 use crate::search::exhaust::Exhaust;
 use crate::search::feature::{Campaign, Commons, Program, Survey};
 use crate::search::ida::schedule::Schedule;
 use crate::search::race::{Lane, race};
+use crate::search::room::small_memory;
 use crate::search::stepwise::{AStar, StepwiseIda};
-use crate::search::work::{Findings, Halt, Objective, Tally, Work, count_pushes};
+use crate::search::work::{Findings, Halt, Objective, Tally, Work, primary};
 use crate::techniques::{Technique, Techniques};
 
-/// What a search takes without asking the system, which costs more than an easy level.
-const SMALL_MEMORY: u64 = 16 << 20;
 pub const DEFAULT_MEMORY: u64 = 2_000_000_000;
 /// On larger boards each move of a campaign costs too much.
 const CAMPAIGN_WORDS: usize = 48;
@@ -40,7 +39,6 @@ pub enum Algorithm {
     Auto,
     IdaStar,
     AStar,
-    /// Only for objectives that do not count moves.
     Bidirectional,
 }
 
@@ -51,6 +49,12 @@ pub struct Options {
     pub techniques: Techniques,
     /// A cap on memory, besides the job's.
     pub memory: u64,
+}
+
+impl Options {
+    pub(crate) fn auto(objective: Objective, memory: u64) -> Self {
+        Self { objective, algorithm: Algorithm::Auto, techniques: Techniques::ALL, memory }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -87,29 +91,13 @@ pub fn solve(level: &Level, options: &Options, job: &Job) -> Outcome {
     };
     let solution = findings.into_solution();
     if let Some(solution) = &solution {
-        let holds =
-            level.play(solution).is_ok_and(|(end, played)| end.is_solved() && played == *solution);
-        let length = if options.objective.moves_first() {
-            solution.len() as u32
-        } else {
-            count_pushes(solution)
-        };
         assert!(
-            holds && lower <= length,
+            level.is_solved_by(solution) && lower <= primary(options.objective.cost_of(solution)),
             "a fault in the search gave {solution} and the bound {lower} for\n{level}"
         );
     }
     let lower_bound = (lower < DEAD).then_some(lower);
     Outcome { status, solution, optimal, lower_bound, tally, seconds: job.seconds() }
-}
-
-/// An account for one thread, which checks the job often enough for a board of this size.
-pub(crate) fn account<'a, const N: usize>(
-    board: &Board<N>,
-    job: &'a Job,
-    findings: &'a Findings,
-) -> Work<'a> {
-    Work::new(job, findings, 4 * N * N + 20 * board.goals.len().pow(2))
 }
 
 fn search<const N: usize>(
@@ -118,7 +106,7 @@ fn search<const N: usize>(
     job: &Job,
     findings: &Findings,
 ) -> Tally {
-    let mut work = account(board, job, findings);
+    let mut work = Work::on(board, job, findings);
     let others = prepare_and_race(board, options, job, &mut work).unwrap_or_default();
     work.tally.add(&others);
     work.tally
@@ -132,7 +120,7 @@ fn prepare_and_race<const N: usize>(
 ) -> Result<Tally, Halt> {
     let Options { objective, algorithm, mut techniques, .. } = *options;
     let findings = work.findings;
-    let small = SMALL_MEMORY.min(options.memory).min(job.limit.memory.unwrap_or(u64::MAX)) as usize;
+    let small = small_memory(job, options.memory);
     let mut allowed = None;
     let mut all_memory =
         || *allowed.get_or_insert_with(|| job.memory_allowed().min(options.memory) as usize);
@@ -140,10 +128,11 @@ fn prepare_and_race<const N: usize>(
     work.check()?;
 
     let lone = LoneBox::new(board);
-    let fixed = Distances::bytes(board, &lone);
+    let fixed = Problem::bytes(board, &lone);
     if fixed > small / 2 && fixed > all_memory() / 2 {
         return Err(Halt::Full);
     }
+    work.memory = small - fixed.min(small / 2);
     let distances = Distances::new(board, lone, job)?;
     findings.prove_pushes(distances.base);
     work.check()?;
@@ -165,18 +154,20 @@ fn prepare_and_race<const N: usize>(
     let states = placements(problem.live.len(), board.goals.len());
     let mut bidirectional = None;
     if algorithm == Algorithm::Bidirectional
-        || (algorithm == Algorithm::Auto
-            && !objective.counts_moves()
-            && states < BIDIRECTIONAL_PLACEMENTS)
+        || (algorithm == Algorithm::Auto && states < BIDIRECTIONAL_PLACEMENTS)
     {
-        let mut engine = Bidirectional::new(&problem);
+        let new = || match objective.counts_moves() {
+            true => Lane::new(FewestMoves::new(&problem), 10 * FIRST_SLICE, 24),
+            false => Lane::new(FewestPushes::new(&problem), 10 * FIRST_SLICE, 24),
+        };
+        let mut lane = new();
         if states < TINY_PLACEMENTS
-            && work.capped(TINY_NODES, |work| engine.advance(work)) == Halt::Full
+            && work.capped(TINY_NODES, |work| lane.engine.advance(work)) == Halt::Full
         {
-            engine = Bidirectional::new(&problem);
+            lane = new();
         }
         work.check()?;
-        bidirectional = Some(Lane::new(engine, 10 * FIRST_SLICE, 24));
+        bidirectional = Some(lane);
     }
     if algorithm == Algorithm::Bidirectional {
         let memory = all_memory().saturating_sub(fixed);

@@ -82,10 +82,6 @@ pub struct Distances {
 }
 
 impl Distances {
-    pub fn bytes<const N: usize>(board: &Board<N>, lone: &LoneBox) -> usize {
-        lone.sides.spots * board.goals.len() * size_of::<u16>()
-    }
-
     pub fn new<const N: usize>(board: &Board<N>, lone: LoneBox, job: &Job) -> Result<Self, Stop> {
         let goals: Vec<_> = board.goals.into_iter().collect();
         let (spots, count) = (lone.sides.spots, goals.len());

@@ -1,5 +1,6 @@
 //! Making a solution shorter.
 
+mod layer;
 mod schedule;
 mod script;
 mod sweep;
@@ -13,17 +14,17 @@ use mossa_core::{Job, Limit, Status};
 use self::schedule::Session;
 use self::script::Script;
 use self::vicinity::Vicinity;
-use crate::board::{Board, with_board};
+use crate::board::Board;
 use crate::bound::distances::{Distances, LoneBox};
+use crate::frame::with_board;
 use crate::level::{Level, MAX_MOVES};
 use crate::problem::Problem;
-use crate::search::work::{Findings, Objective, Tally, count_pushes, primary};
-use crate::solve::{DEFAULT_MEMORY, Outcome, account};
+use crate::search::room::{SMALL_MEMORY, small_memory};
+use crate::search::work::{Findings, Objective, Tally, Work, count_pushes, primary};
+use crate::solve::{DEFAULT_MEMORY, Outcome};
 use crate::techniques::Techniques;
 
 const POLISH_PASSES: usize = 4;
-/// What is taken without asking the system, which costs more than an easy level.
-const SMALL_MEMORY: u64 = 16 << 20;
 
 /// What orders solutions here: of two that tie in what was asked for, the other count decides.
 fn with_ties(objective: Objective) -> Objective {
@@ -33,11 +34,7 @@ fn with_ties(objective: Objective) -> Objective {
 fn cost(objective: Objective, solution: &str) -> u64 {
     // Fewer pushes can take more moves than can be played.
     let is_playable = solution.len() <= MAX_MOVES;
-    if is_playable {
-        objective.cost(solution.len() as u32, count_pushes(solution))
-    } else {
-        u64::MAX
-    }
+    if is_playable { objective.cost_of(solution) } else { u64::MAX }
 }
 
 /// A few narrow passes, whose work is in proportion to the solution and repeats exactly.
@@ -49,30 +46,30 @@ pub(crate) fn polish<const N: usize>(
     job: &Job,
 ) -> (String, Tally) {
     let findings = Findings::new(objective, None);
-    let mut work = account(problem.board, job, &findings);
-    work.memory = job.limit.memory.map_or(SMALL_MEMORY, |most| most.min(SMALL_MEMORY)) as usize;
-    let mut script = Script::parse(problem, solution);
+    let mut work = Work::on(problem.board, job, &findings);
+    work.memory = small_memory(job, u64::MAX);
     let mut best = solution.to_owned();
+    if work.check().is_err() {
+        return (best, work.tally);
+    }
+    let mut script = Script::parse(problem, solution);
     for _ in 0..POLISH_PASSES {
-        if work.check().is_err()
-            || (!objective.counts_moves() && script.wasteful().next().is_none())
-        {
+        if !objective.counts_moves() && script.wasteful().next().is_none() {
             break;
         }
         let vicinity = Vicinity::narrow(objective, &script);
         let pushes = vicinity.search(problem, &script, &mut Rng::with_seed(0), &mut work);
-        // Spelling is slow on a huge board.
         if pushes == script.pushes && (!objective.counts_moves() || work.check().is_err()) {
             break;
         }
         let before = if objective.counts_moves() { best.len() } else { script.pushes.len() };
-        let found = problem.board.spell(&pushes);
+        let Ok(found) = problem.board.spell(&pushes, &work) else { break };
         let after = if objective.counts_moves() { found.len() } else { pushes.len() };
         if cost(with_ties(objective), &found) < cost(with_ties(objective), &best) {
             best = found;
         }
         // A pass that gains under a hundredth is not worth another.
-        if after + after / 100 >= before {
+        if after + after / 100 >= before || work.check().is_err() {
             break;
         }
         script = Script::new(problem, pushes);
@@ -95,10 +92,9 @@ pub fn improve(level: &Level, solution: &str, objective: Objective, job: &Job) -
         with_board!(level, improve_on, level, objective, job, &mut outcome);
     }
     let found = outcome.solution.as_deref().unwrap_or_default();
-    let holds = level.play(found).is_ok_and(|(end, played)| end.is_solved() && played == found);
     let length = primary(cost(objective, found));
     assert!(
-        holds
+        level.is_solved_by(found)
             && cost(objective, found) <= cost(objective, solution)
             && outcome.lower_bound <= Some(length),
         "a fault in improve gave {found} for {solution} in\n{level}"
@@ -114,7 +110,7 @@ fn improve_on<const N: usize>(
     outcome: &mut Outcome,
 ) {
     let lone = LoneBox::new(board);
-    let fixed = Distances::bytes(board, &lone) as u64;
+    let fixed = Problem::bytes(board, &lone) as u64;
     let memory = job.limit.memory.unwrap_or(DEFAULT_MEMORY);
     if fixed > memory / 4 || (fixed > SMALL_MEMORY && fixed > job.memory_allowed() / 4) {
         return;
@@ -149,8 +145,10 @@ fn improve_on<const N: usize>(
         best = given;
     }
     outcome.optimal = count_pushes(&best) == lower;
-    if objective.counts_moves() {
-        let rest = share(1.0, tally);
+    let rest = share(1.0, tally);
+    if objective.counts_moves() && rest.check().is_err() {
+        outcome.optimal = objective == Objective::Moves && best.len() == lower as usize;
+    } else if objective.counts_moves() {
         (best, lower, outcome.optimal) =
             Session::new(level, &problem, objective, &best, lower, &rest).run(tally);
     }

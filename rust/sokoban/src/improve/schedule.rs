@@ -11,9 +11,8 @@ use super::{cost, polish, with_ties};
 use crate::bound::database::placements;
 use crate::level::Level;
 use crate::problem::Problem;
-use crate::search::work::{Findings, Objective, Tally, count_pushes};
-use crate::solve::{Algorithm, Options, account, solve};
-use crate::techniques::Techniques;
+use crate::search::work::{Findings, Objective, Tally, Work, count_pushes};
+use crate::solve::{Options, solve};
 
 /// The first budget of the exact search.
 const FIRST_PROOF: u64 = 20_000;
@@ -84,7 +83,7 @@ impl<'a, const N: usize> Session<'a, N> {
         let (polished, polishing) = polish(self.problem, &given, self.findings.objective, job);
         tally.add(&polishing);
         self.offer(polished, None);
-        tally.add(&self.prove(self.first_proof(), job.limit.memory));
+        tally.add(&self.prove(self.first_proof(), job.limit.memory.map(|most| most / 2)));
         if !self.is_over() {
             let memory = job.memory_allowed() / job.threads() as u64;
             let tallies = job.parallel(job.threads(), |worker| self.work(worker, memory));
@@ -120,8 +119,8 @@ impl<'a, const N: usize> Session<'a, N> {
 
     fn work(&self, worker: usize, memory: u64) -> Tally {
         let (problem, objective) = (self.problem, self.findings.objective);
-        let mut work = account(problem.board, self.job, &self.findings);
-        work.memory = memory as usize;
+        let mut work = Work::on(problem.board, self.job, &self.findings);
+        work.memory = memory as usize / 2;
         let order = if objective.counts_moves() { with_ties(objective) } else { objective };
         let mut random = Rng::with_seed(worker as u64);
         let mut proof = 4 * self.first_proof();
@@ -129,15 +128,18 @@ impl<'a, const N: usize> Session<'a, N> {
             && let Some(Descent { number, script, began_at, .. }) = self.descent()
         {
             if worker == 0 && self.job.nodes() > PROOF_SHARE * proof {
-                work.tally.add(&self.prove(proof, Some(memory)));
+                // The allocator may still hold what the vicinities took.
+                work.tally.add(&self.prove(proof, Some(memory / 2)));
                 proof *= 4;
                 continue;
             }
             let spent = self.job.nodes() - began_at;
             let vicinity = Vicinity::random(problem, &script, order, spent, &mut random);
             let pushes = vicinity.search(problem, &script, &mut random, &mut work);
-            if pushes != script.pushes {
-                self.offer(problem.board.spell(&pushes), Some(number));
+            if pushes != script.pushes
+                && let Ok(solution) = problem.board.spell(&pushes, &work)
+            {
+                self.offer(solution, Some(number));
             }
             // Copying the script counts too, so that passes with no memory to search in still end.
             let _over = (0..script.len()).try_for_each(|_| work.generate());
@@ -159,9 +161,7 @@ impl<'a, const N: usize> Session<'a, N> {
             depth: Some(if objective == with_ties(objective) { length } else { length - 1 }),
             memory,
         };
-        let (algorithm, techniques) = (Algorithm::Auto, Techniques::ALL);
-        let options =
-            Options { objective, algorithm, techniques, memory: memory.unwrap_or(u64::MAX) };
+        let options = Options::auto(objective, memory.unwrap_or(u64::MAX));
         let outcome = solve(self.level, &options, &job.part(limit, 1));
         let _over = job.spend(outcome.tally.generated);
         // These nodes say nothing of whether the descent has dried up.
@@ -179,7 +179,10 @@ impl<'a, const N: usize> Session<'a, N> {
         let objective = self.findings.objective;
         let new = cost(objective, &solution);
         let mut descent = self.descent.lock().unwrap();
-        if new <= descent.cost && origin.is_none_or(|number| number == descent.number) {
+        if new <= descent.cost
+            && origin.is_none_or(|number| number == descent.number)
+            && !self.is_over()
+        {
             if new < descent.cost {
                 (descent.cost, descent.gained_at) = (new, self.job.nodes());
             }

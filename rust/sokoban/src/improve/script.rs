@@ -50,19 +50,21 @@ impl Script {
 
     pub fn new<const N: usize>(problem: &Problem<N>, pushes: Vec<Push>) -> Self {
         let mut runs = Vec::<Outline>::new();
-        let mut visited = Bits::<N>::EMPTY;
+        // For each square, how many runs there were when a box was last on it.
+        let mut visits = vec![0; problem.board.frame.squares];
         for (end, &Push { from, direction }) in (1..).zip(&pushes) {
             let (to, waste) = (problem.board.next(from, direction), problem.waste(from, direction));
+            let is_new = visits[usize::from(to)] != runs.len();
             match runs.last_mut() {
-                Some(run) if run.to == from && !visited.has(to) => {
+                Some(run) if run.to == from && is_new => {
                     (run.end, run.to, run.waste) = (end, to, run.waste + waste);
                 }
                 _ => {
                     runs.push(Outline { end, from, to, waste, stays_suspect: false });
-                    visited = Bits::of(from);
+                    visits[usize::from(from)] = runs.len();
                 }
             }
-            visited.insert(to);
+            visits[usize::from(to)] = runs.len();
         }
         let mut suspects = Bits::<N>::EMPTY;
         for run in runs.iter_mut().rev() {
@@ -96,8 +98,12 @@ impl Script {
     /// The position after some runs.
     pub fn position<const N: usize>(&self, board: &Board<N>, runs: usize) -> Position<N> {
         let Some(last) = self.pushes_of(0..runs).last() else { return board.start };
-        let play = |boxes: Bits<N>, run: &Outline| boxes.moved(run.from, run.to);
-        board.position(self.runs[..runs].iter().fold(board.start.boxes, play), last.from)
+        let mut boxes = board.start.boxes;
+        for run in &self.runs[..runs] {
+            boxes.remove(run.from);
+            boxes.insert(run.to);
+        }
+        board.position(boxes, last.from)
     }
 
     /// The boxes that are yet to waste a push after some runs.
@@ -112,7 +118,8 @@ impl Outline {
     /// Turns the suspects after this run into those before it.
     fn undo<const N: usize>(&self, suspects: &mut Bits<N>) {
         if self.stays_suspect || self.waste > 0 {
-            *suspects = suspects.moved(self.to, self.from);
+            suspects.remove(self.to);
+            suspects.insert(self.from);
         }
     }
 }

@@ -10,18 +10,19 @@
 //! ranked by their waste. With no cap on strays it solves a slice of the solution afresh.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use fastrand::Rng;
 
+use super::layer::{ANCHOR, Layer, Link, Node, ROOT, Step, Way};
 use super::script::{Run, Script};
 use super::vicinity::Vicinity;
 use crate::bits::{Bits, Square};
-use crate::board::{Board, Position, Push};
+use crate::board::{Position, Push};
 use crate::level::Direction;
 use crate::problem::Problem;
-use crate::search::table::{Key, Table};
+use crate::search::table::Key;
 use crate::search::work::{Halt, Work, primary};
+use crate::walk::Rings;
 
 impl<const N: usize> Vicinity<N> {
     /// A solution that is no worse than `script`. If the search is halted, it has the gains so far.
@@ -44,71 +45,6 @@ impl<const N: usize> Vicinity<N> {
 
 /// The price of a run, where only ties depend on it.
 const RUN: u32 = 4;
-
-#[derive(Clone, Copy)]
-enum Step {
-    Skip,
-    Push(Push),
-    /// The run with this index in the script.
-    Run(u32),
-}
-
-/// The last step of a way, after the earlier ones that end at an index of the trail.
-#[derive(Clone, Copy)]
-struct Link {
-    earlier: u32,
-    step: Step,
-}
-
-const ROOT: Link = Link { earlier: u32::MAX, step: Step::Skip };
-
-#[derive(Clone, Copy)]
-struct Way {
-    cost: u64,
-    link: Link,
-    player: Square,
-    /// Where the last push left its box.
-    pushed: Square,
-    strays: u16,
-}
-
-#[derive(Clone, Copy)]
-struct Node<const N: usize> {
-    way: Way,
-    /// Empty where moves count. There the player's square is in the key.
-    reach: Bits<N>,
-    is_open: bool,
-}
-
-struct Layer<const N: usize> {
-    frame: Bits<N>,
-    /// The boxes that may stray while no other does.
-    first_strays: Bits<N>,
-    table: Table<N, Node<N>>,
-    open: BinaryHeap<Reverse<(u64, u32)>>,
-}
-
-/// Each layer's first entry is the solution's own position.
-const ANCHOR: u32 = 0;
-
-impl<const N: usize> Layer<N> {
-    fn new(frame: Bits<N>, first_strays: Bits<N>) -> Self {
-        Self { frame, first_strays, table: Table::default(), open: BinaryHeap::new() }
-    }
-
-    fn position(&self, index: u32) -> Position<N> {
-        let entry = &self.table[index];
-        Position {
-            boxes: entry.key.boxes,
-            reach: entry.value.reach,
-            player: entry.value.way.player,
-        }
-    }
-
-    fn way(&self, index: u32) -> Way {
-        self.table[index].value.way
-    }
-}
 
 struct Search<'a, 'w, const N: usize> {
     problem: &'a Problem<'a, N>,
@@ -301,7 +237,7 @@ impl<const N: usize> Search<'_, '_, N> {
                     walked += 2;
                 } else {
                     self.work.check_if_slow()?;
-                    let mut rings = Rings::new(player, open.without(push.from));
+                    let mut rings = Rings::new(Bits::of(player), open.without(push.from));
                     while !rings.ring.has(target) {
                         if !rings.grow(board) {
                             return Ok(None);
@@ -364,7 +300,7 @@ impl<const N: usize> Search<'_, '_, N> {
             return Ok(());
         }
         let mut wanted = pushes.iter().map(stand).collect::<Bits<N>>() - position.boxes;
-        let mut rings = Rings::new(position.player, board.floor - position.boxes);
+        let mut rings = Rings::new(Bits::of(position.player), board.floor - position.boxes);
         loop {
             if rings.ring.meets(&wanted) {
                 wanted -= rings.ring;
@@ -451,27 +387,5 @@ impl<const N: usize> Search<'_, '_, N> {
         let strays = u64::from(self.vicinity.stray_rank) * u64::from(way.strays);
         layer.open.push(Reverse((way.cost + (strays << 32), index)));
         Ok(())
-    }
-}
-
-/// The squares that are a number of steps from the player.
-struct Rings<const N: usize> {
-    ring: Bits<N>,
-    steps: u32,
-    unseen: Bits<N>,
-}
-
-impl<const N: usize> Rings<N> {
-    #[inline(always)]
-    fn new(player: Square, open: Bits<N>) -> Self {
-        Self { ring: Bits::of(player), steps: 0, unseen: open }
-    }
-
-    /// Takes one more step, if there is anywhere to go.
-    #[inline(always)]
-    fn grow(&mut self, board: &Board<N>) -> bool {
-        self.unseen -= self.ring;
-        (self.ring, self.steps) = (board.around(&self.ring) & self.unseen, self.steps + 1);
-        !self.ring.is_empty()
     }
 }

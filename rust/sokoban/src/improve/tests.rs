@@ -2,15 +2,13 @@
 
 use super::*;
 use crate::generate::Order;
-use crate::solve::{Algorithm, Options, solve};
+use crate::solve::{Options, solve};
 
 const OBJECTIVES: [Objective; 3] =
     [Objective::Pushes, Objective::PushesThenMoves, Objective::MovesThenPushes];
 
 fn optimum(level: &Level, objective: Objective, job: &Job) -> String {
-    let (algorithm, techniques) = (Algorithm::Auto, Techniques::ALL);
-    let options = Options { objective, algorithm, techniques, memory: DEFAULT_MEMORY };
-    solve(level, &options, job).solution.unwrap()
+    solve(level, &Options::auto(objective, DEFAULT_MEMORY), job).solution.unwrap()
 }
 
 /// A solution that begins with a random walk.
@@ -34,12 +32,12 @@ fn check<const N: usize>(board: &Board<N>, level: &Level, random: &mut Rng, job:
     let script = Script::parse(&problem, &given);
     for objective in OBJECTIVES {
         let findings = Findings::new(objective, None);
-        let mut work = account(board, job, &findings);
+        let mut work = Work::on(board, job, &findings);
         let mut cost_after = |vicinity: &Vicinity<N>, memory, random: &mut Rng| {
             work.memory = memory;
-            let found = board.spell(&vicinity.search(&problem, &script, random, &mut work));
-            let (end, played) = level.play(&found).unwrap();
-            assert!(end.is_solved() && played == found, "{found} in\n{level}");
+            let pushes = vicinity.search(&problem, &script, random, &mut work);
+            let found = board.spell(&pushes, &work).unwrap();
+            assert!(level.is_solved_by(&found), "{found} in\n{level}");
             cost(objective, &found)
         };
         let everything = Vicinity {

@@ -5,6 +5,7 @@ pub mod exhaust;
 pub mod feature;
 pub mod ida;
 pub mod race;
+pub mod room;
 pub mod stepwise;
 pub mod table;
 pub mod work;

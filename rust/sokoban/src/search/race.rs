@@ -8,7 +8,6 @@ use mossa_core::Job;
 use super::Engine;
 use super::work::{Halt, Tally, Work};
 use crate::board::Board;
-use crate::solve::account;
 
 /// An engine, and its claims on time and memory against the others.
 pub struct Lane<'a> {
@@ -40,7 +39,7 @@ pub fn race<const N: usize>(
     let waiting = Mutex::new(VecDeque::from(lanes));
     let next = || waiting.lock().unwrap().pop_front();
     let tallies = job.parallel(workers, |_| {
-        let mut work = account(board, job, findings);
+        let mut work = Work::on(board, job, findings);
         while let Some(mut lane) = next() {
             lane.pace += lane.pace / 5;
             work.memory = share * lane.shares;

@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Engine;
 use super::table::{Key, Table};
 use super::work::{Halt, Work, primary};
+use super::{Engine, room};
 use crate::bits::Bits;
 use crate::board::{Position, Push};
 use crate::bound::DEAD;
@@ -17,6 +17,7 @@ use crate::bound::matching::{Matching, Paths};
 use crate::bound::patterns::Patterns;
 use crate::problem::{Problem, Slide};
 use crate::techniques::Technique;
+use crate::walk::Rings;
 
 #[derive(Clone, Copy)]
 struct Child<const N: usize> {
@@ -60,13 +61,14 @@ impl<'a, const N: usize> Expander<'a, N> {
     fn walk(&mut self, key: &Key<N>) -> Position<N> {
         let (board, Key { boxes, player }) = (self.problem.board, *key);
         let (open, stands) = (board.floor - boxes, board.around(&boxes));
-        let (mut ring, mut reach, mut steps) = (Bits::of(player), Bits::EMPTY, 0);
-        while !ring.is_empty() {
-            (ring & stands).into_iter().for_each(|square| self.walks[usize::from(square)] = steps);
-            reach |= ring;
-            (ring, steps) = (board.around(&ring) & (open - reach), steps + 1);
+        let mut rings = Rings::new(Bits::of(player), open);
+        loop {
+            let steps = rings.steps as u16;
+            (rings.ring & stands).into_iter().for_each(|at| self.walks[usize::from(at)] = steps);
+            if !rings.grow(board) {
+                return Position { boxes, reach: open - rings.unseen(), player };
+            }
         }
-        Position { boxes, reach, player }
     }
 
     /// Adds the live children of a position, except those that `is_stale` knows a better way to.
@@ -168,8 +170,8 @@ impl<'a, const N: usize> AStar<'a, N> {
             self.open.pop();
             if { key.boxes } == board.goals {
                 let line = self.table.lineage(index, |route| route.parent);
-                work.findings
-                    .offer(board.spell(&self.table.pushes(board, line.into_iter().rev())), true);
+                let pushes = self.table.pushes(board, line.into_iter().rev());
+                work.findings.offer(board.spell(&pushes, work)?, true);
                 return Ok(());
             }
             let table = &self.table;
@@ -177,7 +179,7 @@ impl<'a, const N: usize> AStar<'a, N> {
                 table.find(key).is_some_and(|old| { table[old].value.cost } <= cost + step)
             };
             self.expander.expand(&key, &mut children, is_stale, work)?;
-            self.make_room(children.len(), work.memory - memory)?;
+            room::reserve(&mut self.open, children.len(), work.memory - memory)?;
             for child in children.drain(..) {
                 let route = Route { cost: cost + child.cost, parent: index };
                 let (index, _) = self.table.entry(child.key, route, memory, work)?;
@@ -186,17 +188,6 @@ impl<'a, const N: usize> AStar<'a, N> {
             }
         }
         work.findings.prove(DEAD);
-        Ok(())
-    }
-
-    fn make_room(&mut self, entries: usize, memory: usize) -> Result<(), Halt> {
-        let (len, most) = (self.open.len(), memory / size_of::<(u64, u64, u32)>());
-        if len + entries > most {
-            return Err(Halt::Full);
-        }
-        if len + entries > self.open.capacity() {
-            self.open.try_reserve_exact((len + entries).min(most - len)).map_err(|_| Halt::Full)?;
-        }
         Ok(())
     }
 }
@@ -273,7 +264,7 @@ impl<'a, const N: usize> StepwiseIda<'a, N> {
             let slides = self.path.iter().filter_map(|ply| ply.slide).chain([child.slide]);
             let pushes: Vec<Push> =
                 slides.flat_map(|s| board.slide(s.from, s.to, s.direction)).collect();
-            let solution = board.spell(&pushes);
+            let solution = board.spell(&pushes, work)?;
             work.findings.offer(solution.clone(), false);
             (self.best, self.ceiling) = (Some(solution), cost);
         }

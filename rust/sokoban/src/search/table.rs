@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use mossa_core::memory::{prefer_huge_pages, prefetch};
 
+use super::room::{KEPT_BLOCK, capacity, most_items};
 use super::work::{Halt, Work};
 use crate::bits::{Bits, Square};
 use crate::board::{Board, Position, Push};
@@ -54,11 +55,13 @@ pub struct Table<const N: usize, V> {
     entries: Vec<Entry<N, V>>,
     /// Open addressing by the top bits of the tag. A slot is the tag, then the index plus one.
     slots: Vec<u64>,
+    /// The entries that it can hold before it must grow.
+    room: usize,
 }
 
 impl<const N: usize, V> Default for Table<N, V> {
     fn default() -> Self {
-        Self { entries: Vec::new(), slots: vec![0; FIRST_SLOTS] }
+        Self { entries: Vec::new(), slots: vec![0; FIRST_SLOTS], room: 0 }
     }
 }
 
@@ -67,10 +70,48 @@ fn home(tag: u32, slots: usize) -> usize {
     ((u64::from(tag) * slots as u64) >> 32) as usize
 }
 
+/// Returns how many entries the slots now serve, and the most that fit in `memory` beside them.
+fn grow_slots(
+    slots: &mut Vec<u64>,
+    entries: usize,
+    entry_bytes: usize,
+    memory: usize,
+    work: &Work,
+) -> Result<(usize, usize), Halt> {
+    let old = slots.len();
+    let size = if 2 * entries < old { old } else { old * if old < SMALL_SLOTS { 8 } else { 2 } };
+    let last_bytes = if size > old { 8 * old } else { (4 * old).min(KEPT_BLOCK) };
+    let most = most_items(memory.saturating_sub(8 * size + last_bytes), entry_bytes);
+    if most <= entries || size > 1 << 31 {
+        return Err(Halt::Full);
+    }
+    if size > old {
+        let mut new = Vec::new();
+        new.try_reserve_exact(size).map_err(|_| Halt::Full)?;
+        prefer_huge_pages(&new);
+        while new.len() < size {
+            work.check()?;
+            new.resize(size.min(new.len() + (1 << 20)), 0);
+        }
+        for part in slots.chunks(1 << 18) {
+            work.check()?;
+            for &slot in part.iter().filter(|&&slot| slot != 0) {
+                let mut at = home((slot >> 32) as u32, size);
+                while new[at] != 0 {
+                    at = (at + 1) & (size - 1);
+                }
+                new[at] = slot;
+            }
+        }
+        *slots = new;
+    }
+    Ok((most.min(size / 2), most))
+}
+
 impl<const N: usize, V> Table<N, V> {
     /// For a search that is likely to outgrow the first few sizes. It costs 32 kB from the start.
     pub fn roomy() -> Self {
-        Self { entries: Vec::new(), slots: vec![0; FIRST_SLOTS << 6] }
+        Self { entries: Vec::new(), slots: vec![0; FIRST_SLOTS << 6], room: 0 }
     }
 
     pub fn len(&self) -> u32 {
@@ -111,7 +152,7 @@ impl<const N: usize, V> Table<N, V> {
     /// vacancy is filled.
     #[inline(always)]
     pub fn reserve(&mut self, memory: usize, work: &Work) -> Result<(), Halt> {
-        if self.entries.len() == self.entries.capacity() { self.grow(memory, work) } else { Ok(()) }
+        if self.entries.len() == self.room { self.grow(memory, work) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -139,35 +180,13 @@ impl<const N: usize, V> Table<N, V> {
 
     #[cold]
     fn grow(&mut self, memory: usize, work: &Work) -> Result<(), Halt> {
-        let (len, old) = (self.entries.len(), self.slots.len());
-        let size = if 2 * len < old { old } else { old * if old < SMALL_SLOTS { 8 } else { 2 } };
-        let slot_bytes = 8 * if size > old { size + old } else { size };
-        let room = (memory.saturating_sub(slot_bytes) / size_of::<Entry<N, V>>()).min(size / 2);
-        if room <= len || size > 1 << 31 {
-            return Err(Halt::Full);
+        let (len, bytes) = (self.entries.len(), size_of::<Entry<N, V>>());
+        let (room, most) = grow_slots(&mut self.slots, len, bytes, memory, work)?;
+        if room > self.entries.capacity() {
+            self.entries.try_reserve_exact(capacity(room, most) - len).map_err(|_| Halt::Full)?;
+            prefer_huge_pages(&self.entries);
         }
-        if size > old {
-            let mut slots = Vec::new();
-            slots.try_reserve_exact(size).map_err(|_| Halt::Full)?;
-            prefer_huge_pages(&slots);
-            while slots.len() < size {
-                work.check()?;
-                slots.resize(size.min(slots.len() + (1 << 20)), 0);
-            }
-            for part in self.slots.chunks(1 << 18) {
-                work.check()?;
-                for &slot in part.iter().filter(|&&slot| slot != 0) {
-                    let mut at = home((slot >> 32) as u32, size);
-                    while slots[at] != 0 {
-                        at = (at + 1) & (size - 1);
-                    }
-                    slots[at] = slot;
-                }
-            }
-            self.slots = slots;
-        }
-        self.entries.try_reserve_exact(room - len).map_err(|_| Halt::Full)?;
-        prefer_huge_pages(&self.entries);
+        self.room = room;
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use mossa_core::{Job, Meter, Stop};
 
+use crate::board::Board;
 use crate::bound::DEAD;
 use crate::techniques::{Cuts, Technique};
 
@@ -36,6 +37,10 @@ impl Objective {
             Self::MovesThenPushes => (moves, pushes),
         };
         u64::from(first) << 32 | u64::from(second)
+    }
+
+    pub fn cost_of(self, solution: &str) -> u64 {
+        self.cost(solution.len() as u32, count_pushes(solution))
     }
 }
 
@@ -140,7 +145,7 @@ impl Findings {
     }
 
     pub fn offer(&self, solution: String, optimal: bool) {
-        let cost = self.objective.cost(solution.len() as u32, count_pushes(&solution));
+        let cost = self.objective.cost_of(&solution);
         let mut best = self.best.lock().unwrap();
         if primary(cost) <= self.depth && best.as_ref().is_none_or(|best| cost < best.0) {
             *best = Some((cost, solution));
@@ -207,6 +212,11 @@ impl<'a> Work<'a> {
             memory: 0,
             pause_at: u64::MAX,
         }
+    }
+
+    /// One that checks the job often enough for a board of this size.
+    pub fn on<const N: usize>(board: &Board<N>, job: &'a Job, findings: &'a Findings) -> Self {
+        Self::new(job, findings, 4 * N * N + 20 * board.goals.len().pow(2))
     }
 
     /// Counts a node that is about to be made.

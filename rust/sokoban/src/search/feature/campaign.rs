@@ -167,7 +167,7 @@ impl<'a, 'b, const N: usize> Campaign<'a, 'b, N> {
             match end {
                 Ok(End::Solved(pushes)) => {
                     drop(leg);
-                    self.offer(&pushes, work);
+                    self.offer(&pushes, work)?;
                     (self.round, self.dice.is_loaded) = (self.round + 1, false);
                 }
                 Ok(End::Exhausted) if !leg.unpacks => work.findings.prove(DEAD),
@@ -203,14 +203,15 @@ impl<'a, 'b, const N: usize> Campaign<'a, 'b, N> {
         Ok(())
     }
 
-    fn offer(&mut self, pushes: &[Push], work: &mut Work) {
+    fn offer(&mut self, pushes: &[Push], work: &mut Work) -> Result<(), Halt> {
         let (problem, findings) = (self.commons.survey.courses[0].problem, work.findings);
-        let found = problem.board.spell(pushes);
+        let found = problem.board.spell(pushes, work)?;
         let solution = work.aside(|job| polish(problem, &found, findings.objective, job));
         let wanted = findings.longest_wanted();
         findings.offer(solution, false);
         self.patience =
             if findings.longest_wanted() < wanted { PATIENCE } else { self.patience - 1 };
+        Ok(())
     }
 }
 

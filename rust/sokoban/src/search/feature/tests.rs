@@ -14,8 +14,7 @@ use crate::deadlock::prover::Prover;
 use crate::level::Direction;
 use crate::problem::Problem;
 use crate::search::Engine;
-use crate::search::work::{Findings, Halt, Objective};
-use crate::solve::account;
+use crate::search::work::{Findings, Halt, Objective, Work};
 use crate::techniques::Techniques;
 
 const MEMORY: usize = 1 << 26;
@@ -70,8 +69,7 @@ fn random_level(random: &mut Rng) -> Option<(Board<2>, Vec<Position<2>>)> {
 
 /// Calls `check` on many levels, with all positions that can be solved.
 fn on_random_levels(mut check: impl FnMut(u64, &Problem<2>, &[Position<2>], &Job)) {
-    let cases = std::env::var("MOSSA_CASES").map_or(600, |cases| cases.parse().unwrap());
-    for seed in 0..cases {
+    for seed in crate::tests::seeds(600) {
         let Some((board, solvable)) = random_level(&mut Rng::with_seed(seed)) else { continue };
         let job = Job::new(Limit::default(), 1);
         let distances = Distances::new(&board, LoneBox::new(&board), &job).unwrap();
@@ -94,7 +92,7 @@ fn every_strategy_gives_the_verdict_of_a_full_search() {
             let commons = Commons::new(&survey, MEMORY, 1);
             let mut campaign = Campaign::new(&commons, Program::SPRINTS, seed);
             campaign.round_nodes = nodes;
-            let mut work = account(board, job, &findings);
+            let mut work = Work::on(board, job, &findings);
             work.memory = MEMORY;
             while work.capped(500, |work| campaign.advance(work)) == Halt::Paused {}
             assert_eq!(findings.lower() < DEAD, is_solvable, "seed {seed}");
@@ -124,7 +122,7 @@ fn no_position_on_the_way_to_a_solution_is_called_dead() {
     let mut proofs = [0; 2];
     on_random_levels(|seed, problem, solvable, job| {
         let (survey, findings) = (Survey::new(problem), Findings::new(Objective::Any, None));
-        let mut work = account(problem.board, job, &findings);
+        let mut work = Work::on(problem.board, job, &findings);
         let reachable = all_from(problem.board, std::iter::once(problem.board.start), false);
         for (course, (own, other)) in
             survey.courses.iter().zip([(&*reachable, solvable), (solvable, &*reachable)])

@@ -73,11 +73,11 @@ impl<'a, const N: usize> Schedule<'a, N> {
     fn deepen(&mut self, most: u32, work: &mut Work) -> Result<(), Halt> {
         let mut budget = self.least_waste(work);
         while budget <= most {
-            let failure = self.ida.iterate(budget, work).inspect_err(|&halt| {
-                if halt == Halt::Found && !self.ida.style.relaxed {
-                    work.findings.offer(self.problem.board.spell(&self.ida.path), false);
-                }
-            })?;
+            let outcome = self.ida.iterate(budget, work);
+            if matches!(outcome, Err(Halt::Found)) && !self.ida.style.relaxed {
+                work.findings.offer(self.problem.board.spell(&self.ida.path, work)?, false);
+            }
+            let failure = outcome?;
             if failure.proved {
                 work.findings.prove_pushes(self.problem.distances.base + failure.penalty.waste);
             }

@@ -5,9 +5,8 @@ use std::collections::{BinaryHeap, HashSet};
 
 use fastrand::Rng;
 use mossa_core::{Job, Limit, Status};
-use mossa_sokoban::{
-    Algorithm, DEFAULT_MEMORY, Level, Objective, Options, Techniques, explain, solve,
-};
+
+use crate::{Algorithm, DEFAULT_MEMORY, Level, Objective, Options, Techniques, explain, solve};
 
 /// A level as lists of cell numbers.
 #[derive(Clone)]
@@ -127,7 +126,7 @@ fn steps(width: usize) -> [isize; 4] {
 }
 
 /// `MOSSA_CASES` asks for a longer run.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("MOSSA_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }
 
@@ -153,7 +152,8 @@ fn searches_agree_with_a_search_of_every_step() {
             (Pushes, IdaStar),
             (Pushes, [Auto, AStar, Bidirectional][random.usize(..3)]),
             (Any, [Auto, IdaStar][random.usize(..2)]),
-            (counting_moves, [Auto, IdaStar][random.usize(..2)]),
+            (counting_moves, [AStar, IdaStar][random.usize(..2)]),
+            (counting_moves, [Auto, Bidirectional][random.usize(..2)]),
         ] {
             let techniques = random_techniques(&mut random);
             let options = Options { objective, algorithm, techniques, memory: DEFAULT_MEMORY };
@@ -198,7 +198,7 @@ fn blame_is_a_smallest_dead_set() {
         assert_eq!(found.solvable, Some(grid.best(Objective::Pushes).is_some()), "{level}");
         // A box that is frozen on a goal from the start is part of the wall.
         let place = |at: usize| (at / grid.width, at % grid.width);
-        let inside: Vec<_> = level.places(mossa_sokoban::level::INSIDE).collect();
+        let inside: Vec<_> = level.places(crate::level::INSIDE).collect();
         if found.solvable == Some(true)
             || grid.boxes.iter().chain(&grid.goals).any(|&at| !inside.contains(&place(at)))
         {

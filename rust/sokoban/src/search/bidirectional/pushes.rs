@@ -1,27 +1,20 @@
-//! Best-first search from both ends, for the fewest pushes.
-//!
-//! It pushes from the start and pulls from every solved position. Each spot has a *potential*:
-//! half of its height above the goals, less half of its distance from the starts. A push costs 1
-//! plus its rise in potential. That is never negative, is 0 on a box's best ways, and adds up to
-//! the pushes of a solution plus a constant. So Dijkstra's method from both ends finds the optimum,
-//! and each end is led towards the other.
+//! The fewest pushes. A position is its boxes and the player's region.
 
-use super::Engine;
-use super::table::{Key, Table};
-use super::work::{Halt, Work};
+use super::{BACKWARD, FORWARD, Slopes, join};
 use crate::bits::{Bits, Square};
 use crate::board::Position;
 use crate::bound::DEAD;
 use crate::level::Direction;
 use crate::problem::Problem;
+use crate::search::Engine;
+use crate::search::table::{Key, Table};
+use crate::search::work::{Halt, Work};
 use crate::techniques::Technique;
 
 /// Below this many positions, corrals and prefetching cost more than they save.
 const MANY_POSITIONS: u32 = 20_000;
 /// Children are made in batches, so that their waits for memory overlap.
 const BATCH: usize = 32;
-const BACKWARD: usize = 0;
-const FORWARD: usize = 1;
 const UNREACHED: u16 = u16::MAX;
 
 /// Positions are filed by their boxes alone. So one that is known is found by the player's square,
@@ -77,15 +70,9 @@ impl Frontier {
     }
 }
 
-pub struct Bidirectional<'a, const N: usize> {
+pub struct FewestPushes<'a, const N: usize> {
     problem: &'a Problem<'a, N>,
-    /// Twice the potential of each spot that a box can pass on its way from a start to a goal.
-    potentials: Vec<Option<i32>>,
-    /// For each direction, the squares from which a push joins two such spots, and its cost.
-    pushes: [Bits<N>; 4],
-    costs: Vec<[u16; 4]>,
-    /// Where those pushes end.
-    pulls: [Bits<N>; 4],
+    slopes: Slopes<N>,
     /// The pushes of a solution, less its cost.
     offset: i32,
     table: Table<N, Node<N>>,
@@ -95,57 +82,21 @@ pub struct Bidirectional<'a, const N: usize> {
     best: u32,
 }
 
-impl<'a, const N: usize> Bidirectional<'a, N> {
+impl<'a, const N: usize> FewestPushes<'a, N> {
     pub fn new(problem: &'a Problem<'a, N>) -> Self {
-        let (board, sides) = (problem.board, &problem.distances.sides);
-        let potentials = problem.distances.two_way_potentials(board);
-        let (mut pushes, mut costs) = ([Bits::EMPTY; 4], vec![[0; 4]; board.frame.squares]);
-        for direction in Direction::ALL {
-            for from in problem.viable[direction as usize] {
-                let before = potentials[sides.spot(from, board.behind(from, direction)) as usize];
-                if let Some((before, after)) =
-                    before.zip(potentials[sides.spot(board.next(from, direction), from) as usize])
-                {
-                    pushes[direction as usize].insert(from);
-                    costs[usize::from(from)][direction as usize] =
-                        (1 + (after - before) / 2) as u16;
-                }
-            }
-        }
-        let pulls =
-            Direction::ALL.map(|direction| board.shift(&pushes[direction as usize], direction));
         let (table, (frontiers, children)) = (Table::roomy(), Default::default());
-        Self {
-            problem,
-            potentials,
-            pushes,
-            costs,
-            pulls,
-            offset: 0,
-            table,
-            frontiers,
-            children,
-            best: DEAD,
-        }
-    }
-
-    fn potential(&self, position: &Position<N>) -> Option<i32> {
-        self.problem.distances.spots(position).map(|spot| self.potentials[spot as usize]).sum()
+        let slopes = Slopes::new(problem);
+        Self { problem, slopes, offset: 0, table, frontiers, children, best: DEAD }
     }
 
     fn plant_roots(&mut self, work: &mut Work) -> Result<(), Halt> {
         let board = self.problem.board;
-        let mut roots = Vec::new();
-        for end in board.positions(board.goals) {
-            work.check()?;
-            roots.extend(self.potential(&end).map(|potential| (end, BACKWARD, potential)));
-        }
-        let highest = roots.iter().map(|root| root.2).max().unwrap_or(0);
-        self.offset = (self.potential(&board.start).unwrap_or(0) - highest) / 2;
-        roots.push((board.start, FORWARD, highest));
-        for (root, side, potential) in roots {
+        let roots;
+        (roots, self.offset) =
+            self.slopes.roots(self.problem, board.positions(board.goals), work)?;
+        for (root, side, cost) in roots {
             let index = self.find(root.boxes, root.player, || root.reach, work)?;
-            self.label(index, side, index, (highest - potential) as u32 / 2, work)?;
+            self.label(index, side, index, cost, work)?;
         }
         Ok(())
     }
@@ -210,7 +161,7 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
         }
         for direction in Direction::ALL {
             let legal = board.pushable(&position, direction);
-            let live = legal & self.pushes[direction as usize];
+            let live = legal & self.slopes.pushes[direction as usize];
             doomed += (legal - live).len();
             for from in live {
                 let to = board.next(from, direction);
@@ -219,7 +170,7 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
                 } else if problem.frozen_off_goal(&position.boxes.moved(from, to), to).is_some() {
                     work.cut(Technique::Freeze, 1);
                 } else {
-                    let cost = cost + u32::from(self.costs[usize::from(from)][direction as usize]);
+                    let cost = cost + self.slopes.cost(from, direction);
                     self.children.push(Child { parent, cost, from, to, player: from });
                 }
             }
@@ -231,9 +182,10 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
     fn pull(&mut self, parent: u32, cost: u32) {
         let (board, position) = (self.problem.board, self.position(parent));
         for direction in Direction::ALL {
-            for from in board.pullable(&position, direction) & self.pulls[direction as usize] {
+            for from in board.pullable(&position, direction) & self.slopes.pulls[direction as usize]
+            {
                 let to = board.behind(from, direction);
-                let cost = cost + u32::from(self.costs[usize::from(to)][direction as usize]);
+                let cost = cost + self.slopes.cost(to, direction);
                 self.children.push(Child {
                     parent,
                     cost,
@@ -308,19 +260,10 @@ impl<'a, const N: usize> Bidirectional<'a, N> {
         self.frontiers[side].push(index, cost as usize);
         if costs[1 - side] != UNREACHED && cost + u32::from(costs[1 - side]) < self.best {
             self.best = cost + u32::from(costs[1 - side]);
-            self.join(index, work);
+            let solution = join(self.problem.board, &self.table, index, |node| node.parents, work)?;
+            work.findings.offer(solution, false);
         }
         Ok(())
-    }
-
-    #[cold]
-    fn join(&self, index: u32, work: &Work) {
-        let board = self.problem.board;
-        let [back, there] = [BACKWARD, FORWARD]
-            .map(|side| self.table.lineage(index, |node| { node.parents }[side]));
-        let pushes =
-            self.table.pushes(board, there.into_iter().rev().chain(back.into_iter().skip(1)));
-        work.findings.offer(board.spell(&pushes), false);
     }
 }
 
@@ -329,7 +272,7 @@ fn key<const N: usize>(boxes: Bits<N>) -> Key<N> {
     Key { boxes, player: 0 }
 }
 
-impl<const N: usize> Engine for Bidirectional<'_, N> {
+impl<const N: usize> Engine for FewestPushes<'_, N> {
     fn advance(&mut self, work: &mut Work) -> Halt {
         self.search(work).err().unwrap_or(Halt::Found)
     }
