@@ -61,26 +61,34 @@ impl<const N: usize> Bits<N> {
     }
 
     #[inline(always)]
-    pub fn moved(self, from: Square, to: Square) -> Self {
-        self.without(from).with(to)
+    pub fn moved(mut self, from: Square, to: Square) -> Self {
+        self.remove(from);
+        self.insert(to);
+        self
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
+        !self.any(self, |word, _| word)
+    }
+
+    /// Whether `join` leaves a bit in any pair of words.
+    #[inline(always)]
+    fn any(&self, other: &Self, join: impl Fn(u64, u64) -> u64) -> bool {
         if const { N > NARROW_WORDS } {
-            return wide::is_empty(&self.0);
+            return wide::any(&self.0, &other.0, join);
         }
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        (0..N).fold(0, |any, index| any | join(self.0[index], other.0[index])) != 0
     }
 
     #[inline(always)]
     pub fn within(&self, other: &Self) -> bool {
-        (*self - *other).is_empty()
+        !self.any(other, |own, other| own & !other)
     }
 
     #[inline(always)]
     pub fn meets(&self, other: &Self) -> bool {
-        !(*self & *other).is_empty()
+        self.any(other, u64::bitand)
     }
 
     #[inline(always)]
@@ -132,8 +140,12 @@ impl<const N: usize> Bits<N> {
 /// Unrolled at each use, these would be much of the crate's code.
 mod wide {
     #[inline(never)]
-    pub fn is_empty<const N: usize>(words: &[u64; N]) -> bool {
-        words.iter().fold(0, |any, word| any | word) == 0
+    pub fn any<const N: usize>(
+        one: &[u64; N],
+        other: &[u64; N],
+        join: impl Fn(u64, u64) -> u64,
+    ) -> bool {
+        (0..N).fold(0, |any, index| any | join(one[index], other[index])) != 0
     }
 
     #[inline(never)]
@@ -170,7 +182,7 @@ mod wide {
 impl<const N: usize> PartialEq for Bits<N> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        (*self ^ *other).is_empty()
+        !self.any(other, u64::bitxor)
     }
 }
 

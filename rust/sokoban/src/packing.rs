@@ -44,11 +44,12 @@ impl Packing {
         let (mut full, mut sinks) = (board.goals, Bits::EMPTY);
         let (mut order, mut player) = (Vec::new(), None);
         let give_up_at = work.tally.generated + PLAN_EFFORT / N as u64;
-        'goals: while !left.is_empty() {
+        'goals: while !left.is_empty() && work.tally.generated <= give_up_at {
             if sinks.is_empty() {
                 // Where some boxes start on goals, the other starts have to serve again.
                 sinks = board.start.boxes - board.goals;
             }
+            work.check_if_slow()?;
             let regions: Vec<_> = match player {
                 Some(player) => vec![board.position(full, player)],
                 None => board.positions(full).collect(),
@@ -80,6 +81,7 @@ impl Packing {
             order.push(Target { goal, waste: 0 });
             full = full.without(goal);
         }
+        order.extend(left.into_iter().map(|goal| Target { goal, waste: 0 }));
         order.reverse();
 
         let (mut areas, mut rest) = (Vec::new(), board.goals);
