@@ -12,12 +12,14 @@ import subprocess
 import sys
 import tempfile
 import time
-import timeit
 from contextlib import suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
 
+from measure import JOBS, best, job, show, timed
 from mossa import Limit, Status, sokoban
-from mossa.sokoban import Level, Techniques
+from mossa.sokoban import Techniques
 
 # In the order that the ablation adds them.
 TECHNIQUES = (
@@ -52,14 +54,11 @@ def run(*command, seconds=None):
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=seconds)
 
 
-def fastest(work, number=1, repeat=5):
-    return min(timeit.repeat(work, number=number, repeat=repeat)) / number
-
-
 def mossa(*arguments):
     run(sys.executable, "-m", "mossa", "sokoban", *arguments)
 
 
+@job
 def boxoban(options):
     path = options.data / "boxoban-hard-000.txt"
     levels, rows = zip(*load(options, path.name), strict=True)
@@ -78,11 +77,31 @@ def boxoban(options):
     if options.peer:
         with tempfile.TemporaryDirectory() as folder:
             paths = one_file_each(folder, levels)
-            peer = fastest(lambda: run(options.peer, "--pushes", *paths))
-        print(f"peer, one process: {peer:.3f} s")
+            peer = best(lambda: run(options.peer, "--pushes", *paths))
     for name, work in works.items():
-        seconds = fastest(work)
-        print(f"{name}: {seconds:.3f} s" + (f", {peer / seconds:.1f}×" if peer else ""))
+        show(name, best(work), peer)
+
+
+@job
+def moves(options):
+    """Each objective on Boxoban, and the fewest moves on Microban at 500,000 nodes a level."""
+    answers = {
+        "pushes": {"pushes": "min_pushes"},
+        "moves": {"moves": "min_moves"},
+        ("pushes", "moves"): {"pushes": "min_pushes", "moves": "moves_at_min_pushes"},
+        ("moves", "pushes"): {"moves": "min_moves", "pushes": "pushes_at_min_moves"},
+    }
+    runs = [("boxoban-hard-000.txt", optimize) for optimize in answers]
+    for name, optimize in [*runs, ("microban-1.xsb", "moves")]:
+        levels, rows = zip(*load(options, name), strict=True)
+        work = partial(sokoban.solve_many, levels, optimize, limit=Limit(nodes=500_000), threads=1)
+        began, results = time.process_time(), work()
+        seconds = time.process_time() - began
+        proved = [(it, row) for it, row in zip(results, rows, strict=True) if it.optimal]
+        for (result, row), (count, column) in product(proved, answers[optimize].items()):
+            assert row[column] in ("", str(getattr(result, count))), row
+        nodes = sum(result.stats.generated for result in results)
+        show(f"{name}, {optimize}", seconds, note=f"{len(proved)} proved, {nodes:,} nodes")
 
 
 def count(options, name, seconds):
@@ -100,23 +119,26 @@ def count(options, name, seconds):
     return [level for level, _ in pairs], limit.seconds
 
 
+@job
 def microban(options):
     levels, seconds = count(options, "microban-1.xsb", 10)
     if options.peer:
         times = []
         with tempfile.TemporaryDirectory() as folder:
             for path in one_file_each(folder, levels):
-                began = time.perf_counter()
                 with suppress(subprocess.TimeoutExpired):
-                    run(options.peer, "--pushes", path, seconds=seconds)
-                    times.append(time.perf_counter() - began)
+                    times.append(
+                        timed(partial(run, options.peer, "--pushes", path, seconds=seconds))[1]
+                    )
         print(f"the peer solved {len(times)}, those in {sum(times):.2f} s")
 
 
+@job
 def xsokoban_optimal(options):
     count(options, "xsokoban-90.xsb", 60)
 
 
+@job
 def xsokoban_improve(options):
     """Pushes as `solve` leaves them, and after `improve`."""
     limit, totals, began = Limit(seconds=options.seconds or 10), [0, 0, 0], time.process_time()
@@ -131,6 +153,7 @@ def xsokoban_improve(options):
     print(f"{time.process_time() - began:.0f} s of CPU time")
 
 
+@job
 def ablation(options):
     """IDA* with each technique added to those before it, at 200,000 nodes a level."""
     runs = [("microban-1.xsb", "pushes"), ("xsokoban-90.xsb", "pushes"), ("xsokoban-90.xsb", None)]
@@ -149,48 +172,12 @@ def ablation(options):
         print("", *cells, "", sep=" | ", flush=True)
 
 
-def features(options):
-    """Everything else, on a small and a large input."""
-    tiny = "5#|#@$.#|5#"
-    rows = ["#" + "-$." * 32 + "--#", "#98-#", "#98-#"] * 32
-    huge = "|".join(["100#", "#@97-#", *rows, "#98-#", "100#"])
-    small, large = Level.parse(tiny), Level.parse(huge)
-    boxoban = options.data / "boxoban-hard-000.txt"
-    levels, solution = sokoban.read(boxoban), sokoban.solve(large).solution
-    with tempfile.TemporaryDirectory() as folder:
-        works = {
-            "parse, 1 box": (lambda: Level.parse(tiny), 1000),
-            "parse, 1,024 boxes": (lambda: Level.parse(huge), 10),
-            "read 1,000 levels": (lambda: sokoban.read(boxoban), 1),
-            "write 1,000 levels": (lambda: sokoban.write(Path(folder, "out.sok"), levels), 1),
-            "play 1 move": (lambda: small.play("R"), 1000),
-            f"verify {len(solution):,} moves": (lambda: large.verify(solution), 10),
-            "solve, 1 move": (lambda: sokoban.solve(small), 1000),
-            "solve, 1,024 boxes": (lambda: sokoban.solve(large, "pushes", threads=1), 1),
-            "solve_many, 100,000 of 1 move": (lambda: sokoban.solve_many([small] * 100_000), 1),
-            "fewest moves, 100 Boxoban": (
-                lambda: sokoban.solve_many(levels[:100], "moves", threads=1),
-                1,
-            ),
-            "explain, 1 box": (lambda: sokoban.explain(small), 10),
-            "explain, 1,024 boxes": (lambda: sokoban.explain(large, threads=1), 1),
-            "command line: solve, 1 move": (lambda: mossa("solve", tiny), 1),
-            "command line: verify, 1,024 boxes": (lambda: mossa("verify", huge, solution), 1),
-            "command line: explain, 1 box": (lambda: mossa("explain", tiny), 1),
-            "python -c 'import numpy'": (lambda: run(sys.executable, "-c", "import numpy"), 1),
-        }
-        for name, (work, number) in works.items():
-            print(f"| {name} | {fastest(work, number, 3) * 1000:.3g} ms |", flush=True)
-
-
 if __name__ == "__main__":
-    jobs = (boxoban, microban, xsokoban_optimal, xsokoban_improve, ablation, features)
-    jobs = {job.__name__: job for job in jobs}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
-    parser.add_argument("job", choices=jobs)
+    parser.add_argument("job", choices=JOBS)
     parser.add_argument("--peer", type=Path)
     parser.add_argument("--seconds", type=float)
     parser.add_argument("--levels", type=lambda text: list(map(int, text.split(","))))
     options = parser.parse_args()
-    jobs[options.job](options)
+    JOBS[options.job](options)

@@ -17,6 +17,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from measure import show
 from mossa import sokoban
 
 # Tables an eighth of the usual size, which would take 0.6 s a level to clear.
@@ -89,12 +90,9 @@ def compare(options, path, start_up):
     print(f"  only by Festival: {sorted(solved[1] - solved[0])}")
     if both:
         ratio = statistics.geometric_mean(row[1] / row[0] for row in both)
-        totals = map(sum, zip(*both, strict=True))
-        print(
-            f"  by both: {ratio:.1f}×; {{:.1f}} s to {{:.1f}} s; {{}} pushes to {{}}".format(
-                *totals
-            )
-        )
+        seconds, peer_seconds, pushes, peer_pushes = map(sum, zip(*both, strict=True))
+        note = f"geometric mean {ratio:.1f}×; {pushes} pushes to {peer_pushes}"
+        show("  by both", seconds, peer_seconds, note)
 
 
 if __name__ == "__main__":

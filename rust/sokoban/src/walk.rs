@@ -113,3 +113,32 @@ fn spell(
     }
     Ok(moves)
 }
+
+#[cfg(test)]
+mod tests {
+    use mossa_core::{Job, Limit};
+
+    use super::*;
+    use crate::frame::Frame;
+    use crate::level::Level;
+    use crate::search::work::{Findings, Objective};
+
+    #[test]
+    fn only_a_huge_solution_is_given_up_at_a_limit() {
+        let level = Level::new("######\n#@$ .#\n#    #\n######").unwrap();
+        let board = Board::<2>::new(&level, Frame::around(&level));
+        let job = Job::new(Limit { seconds: Some(0.0), ..Limit::default() }, 1);
+        let findings = Findings::new(Objective::Any, None);
+        let work = Work::on(&board, &job, &findings);
+        let from = board.start.player + 1;
+        let to_and_fro = [
+            Push { from, direction: Direction::Right },
+            Push { from: from + 1, direction: Direction::Left },
+        ];
+        assert_eq!(board.spell(&to_and_fro, &work).unwrap(), "RdrruL");
+        assert_eq!(
+            board.spell(&to_and_fro.repeat(SQUARES_PER_CHECK / 4), &work),
+            Err(Halt::Stopped)
+        );
+    }
+}
