@@ -128,3 +128,10 @@ def test_solving_does_not_import_numpy():
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_mark_of_a_saved_game_is_passed_over_and_reverse_mode_is_named():
+    level = Level.parse("6#|#@ $.#|6#")
+    assert level.verify("r*R").solution == "rR"
+    with pytest.raises(ParseError, match="games in reverse mode cannot be played"):
+        level.play("[]L")

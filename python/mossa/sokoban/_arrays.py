@@ -18,7 +18,8 @@ _SYMBOLS = {
     "+": 0b0101,
 }
 _BITS = np.array([8, 4, 2, 1], dtype=np.uint8)
-_PLANES_OF_BYTE = (_BITS[:, None] & [_SYMBOLS.get(chr(byte), 0) for byte in range(128)]) != 0
+_CODES = np.array([_SYMBOLS.get(chr(byte), 0) for byte in range(128)], dtype=np.uint8)
+_PLANES_OF_BYTE: NDArray[np.bool_] = (_BITS[:, None] & _CODES) != 0
 _SYMBOL_OF_PLANES = {planes: symbol for symbol, planes in _SYMBOLS.items()}
 
 

@@ -10,6 +10,7 @@ from mossa._core import sokoban as core
 from mossa._limit import Limit
 from mossa._progress import ProgressOption
 from mossa._show import Drawn
+from mossa._text import count
 from mossa.sokoban._level import Level, Square, board_of
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ class Explanation(Drawn):
     def _verdict(self) -> str:
         verdict = {True: "solvable", False: "unsolvable", None: "not settled"}[self.solvable]
         if self.lower_bound is not None:
-            verdict += f"; at least {self.lower_bound} pushes"
+            verdict += f"; at least {count(self.lower_bound, 'push')}"
         if self.lower_bound is not None and self.matching_bound is not None:
             verdict += f" ({self.matching_bound} by matching alone)"
         return verdict

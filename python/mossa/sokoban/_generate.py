@@ -7,6 +7,7 @@ from mossa._core import sokoban as core
 from mossa._errors import LimitError
 from mossa._limit import Limit, whole_number
 from mossa._progress import ProgressOption
+from mossa._text import count as counted
 from mossa.sokoban._collection import Collection
 from mossa.sokoban._level import Level, SavedGame, count_pushes
 
@@ -47,7 +48,7 @@ def generate(
         if seed is None
         else _within("seed", seed, 0, 2**64 - 1)
     )
-    order = f"{width}×{height}, {boxes} box{'es' * (boxes != 1)}, at least {_pushes(min_pushes)}"
+    order = f"{width}×{height}, {counted(boxes, 'box')}, at least {counted(min_pushes, 'push')}"
     levels: list[Level] = []
 
     def deliver(records: list[tuple[tuple[core.Board, str] | None, int]]) -> None:
@@ -56,7 +57,8 @@ def generate(
             if made is None:
                 raise LimitError(
                     f"level {number} ({order}) was not found: the hardest try came to "
-                    f"{_pushes(most)}; ask for fewer, change the room, or allow more seconds"
+                    f"{counted(most, 'push')}; ask for fewer, change the room, or allow more "
+                    "seconds"
                 )
             board, moves = made
             game = SavedGame(moves, f"Solution {len(moves)}/{count_pushes(moves)}")
@@ -71,7 +73,3 @@ def _within(name: str, value: object, least: int, most: int) -> int:
     if (number := whole_number(name, value, least)) > most:
         raise ValueError(f"{name} must be at most {most:,}, not {number}")
     return number
-
-
-def _pushes(count: int) -> str:
-    return f"{count} push{'es' * (count != 1)}"

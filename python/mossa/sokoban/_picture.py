@@ -10,13 +10,13 @@ from mossa._picture import (
     Clock,
     Picture,
     card,
-    count,
     gallery,
     label,
     placed,
     squares,
 )
 from mossa._result import Status
+from mossa._text import count
 from mossa.sokoban._level import Level, Square, board_of, count_pushes
 
 if TYPE_CHECKING:

@@ -30,8 +30,6 @@ Algorithm = Literal["auto", "ida*", "a*", "bidirectional"]
 _OBJECTIVES = (None, "pushes", "moves", ("pushes", "moves"), ("moves", "pushes"))
 ALGORITHMS = ("auto", "ida*", "a*", "bidirectional")
 
-record()(Cuts)
-
 
 @record(level=Level)
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from mossa._result import record
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Techniques:
@@ -55,6 +57,7 @@ class Techniques:
 NAMES = tuple(field.name for field in fields(Techniques))
 
 
+@record()
 @dataclass(frozen=True, slots=True)
 class Cuts:
     """How many pushes or positions each technique spared the search, in the same order."""

@@ -13,7 +13,7 @@ from mossa.cli.common import (
     svg_option,
     work_options,
 )
-from mossa.cli.sokoban.levels import Input, counts, fields_of, levels_input
+from mossa.cli.sokoban.levels import Input, counts, fields_of, levels_input, plain_count
 
 
 @click.command()
@@ -79,8 +79,7 @@ def show_levels(given: Input, draw: Draw) -> None:
     """
     for level in given.levels:
         draw(level)
-        boxes = len(level.boxes)
-        size = f"{level.width}×{level.height}, {boxes} box{'es' * (boxes != 1)}"
+        size = f"{level.width}×{level.height}, {plain_count(len(level.boxes), 'box')}"
         given.report(level, {"board": str(level)}, size, 0)
         if not given.as_json:
             show(level)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from mossa import ParseError
-from mossa._text import decode
+from mossa._text import count, decode
 from mossa.cli.common import BAD_INPUT, json_option, note, read_input, say, say_json
 from mossa.sokoban import BadLevel, Collection, Level, Result, Solution
 from mossa.sokoban._files import parse_quietly
@@ -93,6 +93,10 @@ def fields_of(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in names if name != "level"}
 
 
+def plain_count(number: int, noun: str) -> str:
+    """Commas part the facts of a line, so a number has none."""
+    return count(number, noun).replace(",", "")
+
+
 def counts(found: Result | Solution) -> str:
-    pushes, moves = found.pushes, found.moves
-    return f"{pushes} push{'es' * (pushes != 1)}, {moves} move{'s' * (moves != 1)}"
+    return f"{plain_count(found.pushes or 0, 'push')}, {plain_count(found.moves or 0, 'move')}"

@@ -13,7 +13,7 @@ from mossa.cli.common import (
     svg_option,
     work_options,
 )
-from mossa.cli.sokoban.levels import Input, counts, fields_of, levels_input
+from mossa.cli.sokoban.levels import Input, counts, fields_of, levels_input, plain_count
 from mossa.cli.sokoban.output import Ledger, output_options, run
 from mossa.sokoban import Result, Solution
 from mossa.sokoban._improve import improve_batch, starting_point
@@ -35,8 +35,10 @@ def _report(
     if result.solution is not None:
         words.append(counts(result) + (f" (from {counts(before)})" if before else ""))
     if result.lower_bound is not None:
-        unit = (optimize or "pushes").partition(",")[0]
-        words.append("optimal" if result.optimal else f"at least {result.lower_bound} {unit}")
+        unit = "move" if optimize and optimize.startswith("moves") else "push"
+        words.append(
+            "optimal" if result.optimal else f"at least {plain_count(result.lower_bound, unit)}"
+        )
     words.append(describe_work(result.stats))
     if before:
         fields["before"] = {"moves": before.moves, "pushes": before.pushes}
@@ -134,11 +136,5 @@ def improve(
         draw(result)
         _report(given, result, optimize, starts[result.level.number])
 
-    solutions = [start.solution for start in starts.values()]
-    run(
-        partial(improve_batch, objective_of(objective), solutions),
-        levels,
-        ledger,
-        finished,
-        **options,
-    )
+    tasks = [(level, starts[level.number].solution) for level in levels]
+    run(partial(improve_batch, objective_of(objective)), tasks, ledger, finished, **options)
