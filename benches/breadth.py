@@ -36,6 +36,17 @@ def resident(field):
     return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
+def use_up_spare_memory():
+    """Returns what must be kept, so that the next allocations take fresh pages."""
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
+    # Python keeps the free pages of any arena that is partly in use.
+    ballast, before = [], resident("VmRSS")
+    while resident("VmRSS") < before + 200_000:
+        ballast.extend(bytes(400) for _ in range(200))
+    return ballast
+
+
 def cost(name, count):
     """The least seconds of a few runs, and how far the first raised the resident memory.
 
@@ -48,10 +59,9 @@ def cost(name, count):
         work = prepare(count)
         if count == 1:
             return min(timeit.repeat(work, gc.enable, time.process_time, repeat=20, number=1)), 0
-        runs = []
+        runs, ballast = [], []
         for _ in range(RUNS):
-            gc.collect()
-            ctypes.CDLL(None).malloc_trim(0)
+            ballast += use_up_spare_memory()
             Path("/proc/self/clear_refs").write_text("5")
             before, began = resident("VmRSS"), time.process_time()
             work()

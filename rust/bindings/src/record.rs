@@ -98,7 +98,11 @@ impl Maker {
 
     #[pyo3(signature = (*fields))]
     fn __call__<'py>(&self, fields: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        self.make(fields.py(), &fields.iter().collect::<Vec<_>>())
+        let items: Vec<_> = fields.iter().collect();
+        let record = self.make(fields.py(), &items)?;
+        // An unpickler keeps every tuple of arguments until it is done.
+        self.spare_the_collector(fields, &items);
+        Ok(record)
     }
 
     /// How a record pickles: as a call of its maker.
