@@ -126,3 +126,19 @@ def test_a_node_limit_is_kept(name):
     for result in answer if isinstance(answer, list) else [answer]:
         assert result.stats.generated < 2 * nodes
         assert result.status is not Status.UNSOLVABLE
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_heuristic_that_is_left_to_us_fits_the_memory_limit(count):
+    results = tiles.solve_many(
+        [FIFTEEN.scramble(9, seed=1)] * count, "auto", limit=Limit(memory=5e6)
+    )
+    assert [result.moves for result in results] == [9] * count
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("nodes", [None, 1000])
+def test_a_quick_solution_that_is_deeper_than_the_limit_solves_nothing(count, nodes):
+    boards, limit = [FIFTEEN.random(seed=1)] * count, Limit(nodes=nodes, depth=10)
+    results = tiles.solve_many(boards, optimal=False, limit=limit)
+    assert [result.status for result in results] == [Status.LIMIT] * count

@@ -220,3 +220,15 @@ def test_weights_that_are_damaged_or_for_something_else_are_refused(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(TableError, match="weights"):
             othello.Weights.load(path)
+
+
+def test_tables_and_pruning_machines_in_the_cache_are_rebuilt_after_damage(empty_cache):
+    solve = "print(tiles.solve(tiles.Puzzle(4).random(seed=1), '5-5-5', threads=1).stats.generated)"
+    expected = python(solve).stdout
+    sound = {path: path.read_bytes() for path in cache.files()}
+    assert {"additive", "moves"} <= {path.name.split("-")[2] for path in sound}
+    for path, data in sound.items():
+        middle = (4096 + len(data)) // 2
+        path.write_bytes(data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :])
+    assert python(solve).stdout == expected
+    assert {path: path.read_bytes() for path in cache.files()} == sound
