@@ -39,6 +39,7 @@ def wthor(*records):
         "1. f5 d6 2. c3",
         "1.F5 D6\r\n2.C3\r\n",
         "1) f5\n2) d6\n\n3) c3",
+        "f5d6c3 # not (;GM[2];B[d3])",
         "# an opening\n\tf5\td6\tc3",
         '[Event "?"]\n\n1. f5! {good; [%clk 1]\n[%eval 2] } d6 (1... f6 (1... f4)) $2 2. c3 ;k\n*',
         f"1 (;GM[Othello]{GGF_START}B[F5//1]W[d6/2.5/1]B[c3];)",
@@ -166,6 +167,11 @@ def test_wthor_with_no_names_keeps_the_numbers(read):
     assert (game.black, game.tags["BlackNumber"]) == (None, "1")
 
 
+def test_half_a_surrogate_pair_is_no_move():
+    with pytest.raises(ParseError, match="is not a move"):
+        Game.parse("(;GM[2];B[\udcf55])")
+
+
 def test_other_sizes(read):
     assert Game.parse("b1a1", size=4) == read("b1a1", size=4)[0] == Game(["b1", "a1"], Board(4))
 
@@ -213,6 +219,7 @@ GOOD_PGN = '[Event "a"]\n1. f5 d6 2. c3\n\n'
         ("f5d6c3\n", "-" * 60 + " X\n", "line 2: there are 60 squares"),
         (GOOD_GGF, GOOD_GGF[:-6] + "\n", "line 2: the game is cut short"),
         (GOOD_GGF, GOOD_GGF[2:], "outside a game"),
+        (GOOD_GGF, "f5d6c3\n", "line 2: there are moves outside a game"),
         (
             GOOD_GGF,
             GOOD_GGF.replace("W[", "B["),

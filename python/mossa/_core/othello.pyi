@@ -13,6 +13,8 @@ from mossa.othello import Result
 _Size: TypeAlias = int | tuple[int, int]
 _Colour: TypeAlias = Literal["black", "white"]
 
+DEEP_EMPTIES: int
+
 @final
 class Board:
     def __new__(cls, size: _Size = 8, start: Literal["cross", "parallel"] = "cross") -> Board: ...

@@ -121,7 +121,7 @@ def _structured_records(text: str, start: Board | None) -> Records | None:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Either format can quote the other in a comment, so the one that shows first decides.
     tree = _sgf.SIGN.search(text)
-    if _pgn.SIGN.search(text, 0, tree.start() if tree else len(text)):
+    if _pgn.SIGN.search(text, 0, tree.end() if tree else len(text)):
         return _pgn.records(text, start)
     return _sgf.records(text) if tree else None
 

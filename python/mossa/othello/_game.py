@@ -77,19 +77,23 @@ class Game(Drawn):
             return
         plies = plies_of(written, moves)
         if comments:
-            texts = {count: text.strip() for count, text in comments.items() if text.strip()}
+            stripped = ((count, str.strip(text)) for count, text in dict(comments).items())
+            texts = {count: text for count, text in stripped if text}
             fields["_comments"] = tuple(zip(*placed("a comment", texts, plies), strict=True))
         if annotations:
             fields["_annotations"] = tuple(
                 (name, *placed("an annotation", values, plies))
-                for name, values in annotations.items()
+                for name, values in dict(annotations).items()
                 if values
             )
         if variations:
+            variations = dict(variations)
             counts = counts_of("a variation", variations, plies)
             found = tuple((plies[count], it) for count in counts for it in variations[count])
             boards = self.boards[:-1]
             for ply, it in found:
+                if not isinstance(it, Game):
+                    raise TypeError(f"a variation is a Game, not {type(it).__name__}")
                 if boards[ply : ply + 1] != (it.start,) or not it.moves:
                     raise ValueError(
                         f"a variation at {ply} must start from boards[{ply}], "

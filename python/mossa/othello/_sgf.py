@@ -15,11 +15,13 @@ from mossa.othello._game import STANDARD, Game
 from mossa.othello._notes import gathered, point
 from mossa.othello._record import COMMENT, Line, Records, known, recorded_result, tagged_board
 
-SIGN = re.compile(r"\(\s*;[\s;]*[A-Za-z]+\s*\[")
+# Not in the remark after a transcript or a position.
+SIGN = re.compile(r"^(?:(?![#;] ).)*?\(\s*;[\s;]*[A-Za-z]+\s*\[", re.MULTILINE)
 # Only a game's first node has these, so a game after a damaged one can be found again. One that a
 # comment quotes has a backslash before its closing bracket.
 _ROOT = re.compile(r"\(\s*;\s*(?:GM|FF|CA|AP|ST|SZ|BO)\s*\[(?![^\]\\]{0,400}\\\])", re.IGNORECASE)
 _OPEN = re.compile(r"\(\s*;")
+_TRANSCRIPT = re.compile(r"^(?:[a-p][0-9]{1,2} ?){2}", re.IGNORECASE | re.MULTILINE)
 _TOKEN = re.compile(
     r"""([\s;]*) (?: ( [BW]\[[^][\\]*\] (?:[\s;]*[BW]\[[^][\\]*\])* )  # a run of moves
                    | ([A-Za-z]*) \s* \[ ([^]\\]*(?:\\.[^]\\]*)*) \]    # any other property
@@ -100,8 +102,11 @@ def _trees(text: str, at: int, end: int) -> Iterator[tuple[int, _Line | str]]:
     """Where each game starts, and its main line or else what is wrong with it."""
     while True:
         opening = _OPEN.search(text, at, end)
-        if (stray := text.find("]", at, opening.start() if opening else end)) >= 0 and at:
+        outside = at, opening.start() if opening else end
+        if (stray := text.find("]", *outside)) >= 0 and at:
             yield stray, "there are properties outside a game, which must open with (;"
+        elif moves := _TRANSCRIPT.search(text, *outside):
+            yield moves.start(), "there are moves outside a game; keep each format in its own file"
         if not opening:
             return
         line, at, whole = _tree(text, opening.end(), end)

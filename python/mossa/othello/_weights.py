@@ -10,8 +10,6 @@ from mossa._core.othello import Board
 from mossa.othello._result import checked
 
 _SHIPPED = {(8, 8): "8x8.weights", (6, 6): "6x6.weights"}
-# With no more empty squares, the solver evaluates nothing.
-_UNEVALUATED_EMPTIES = 10
 
 
 class Weights:
@@ -75,7 +73,7 @@ def default_weights(*sizes: tuple[int, int]) -> list[core.Weights]:
 
 def solver_weights(*boards: Board) -> list[core.Weights]:
     """As `default_weights`, but it reads no file for boards that are too easy to need one."""
-    return default_weights(*{it.size for it in boards if it.empties > _UNEVALUATED_EMPTIES})
+    return default_weights(*{it.size for it in boards if it.empties >= core.DEEP_EMPTIES})
 
 
 def weights_for(board: Board, weights: Weights | None) -> list[core.Weights]:

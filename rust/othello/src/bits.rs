@@ -1,7 +1,6 @@
 //! Sets of squares. A board lies in the top left corner of an 8×8 or a 16×16 grid of bits.
 
 use std::fmt::Debug;
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use crate::lanes::Lanes;
 use crate::position::Position;
@@ -32,6 +31,12 @@ pub trait Bits: Lanes<Set = Self, Numbers = i32> + Debug + Eq + Send + Sync {
     fn transpose(self) -> Self;
     /// How many discs the side with these flips by taking `square`, the only one that is empty.
     fn last_flips(self, square: u32) -> i32;
+
+    /// The discs that a move on the empty `square` flips.
+    #[inline(always)]
+    fn flips(position: Position<Self>, square: u32) -> Self {
+        position.flips(Self::bit(square))
+    }
 
     #[inline(always)]
     fn any(self) -> bool {
@@ -134,120 +139,6 @@ impl Bits for u64 {
     }
 }
 
-/// The 16×16 grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wide(Words);
-
-macro_rules! word_by_word {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Wide {
-            type Output = Self;
-
-            #[inline]
-            fn $method(self, other: Self) -> Self {
-                Self(std::array::from_fn(|word| self.0[word].$method(other.0[word])))
-            }
-        }
-    )*};
-}
-word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Not for Wide {
-    type Output = Self;
-
-    #[inline]
-    fn not(self) -> Self {
-        Self(self.0.map(u64::not))
-    }
-}
-
-impl Wide {
-    /// The 64 bits from `start` upward, with zeros beyond both ends of the grid.
-    #[inline(always)]
-    fn window(self, start: i32) -> u64 {
-        let word = |index: i32| u128::from(*self.0.get(index as usize).unwrap_or(&0));
-        ((word((start >> 6) + 1) << 64 | word(start >> 6)) >> (start & 63)) as u64
-    }
-}
-
-impl Shl<u32> for Wide {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shl(self, distance: u32) -> Self {
-        let word = |index: i32| self.window(64 * index - distance as i32);
-        Self([word(0), word(1), word(2), word(3)])
-    }
-}
-
-impl Shr<u32> for Wide {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shr(self, distance: u32) -> Self {
-        let word = |index: i32| self.window(64 * index + distance as i32);
-        Self([word(0), word(1), word(2), word(3)])
-    }
-}
-
-impl Bits for Wide {
-    const STRIDE: u32 = 16;
-    const WORDS: usize = 4;
-    const NONE: Self = Self([0; 4]);
-    const FIRST_COLUMN: Self = Self([0x0001_0001_0001_0001; 4]);
-    const LAST_COLUMN: Self = Self([0x8000_8000_8000_8000; 4]);
-
-    fn from_words(words: Words) -> Self {
-        Self(words)
-    }
-
-    fn words(self) -> Words {
-        self.0
-    }
-
-    fn bit(index: u32) -> Self {
-        Self(std::array::from_fn(|word| u64::from(index as usize / 64 == word) << (index % 64)))
-    }
-
-    fn rectangle(width: u32, height: u32) -> Self {
-        Self(Self::FIRST_COLUMN.0.map(|word| word * ((1 << width) - 1))) >> (256 - 16 * height)
-    }
-
-    fn count(self) -> i32 {
-        self.0.iter().map(|word| word.count()).sum()
-    }
-
-    fn first(self) -> u32 {
-        let word = self.0.iter().position(|&word| word != 0).unwrap_or(3);
-        64 * word as u32 + self.0[word].first()
-    }
-
-    fn without_first(mut self) -> Self {
-        if let Some(word) = self.0.iter_mut().find(|word| **word != 0) {
-            *word = word.without_first();
-        }
-        self
-    }
-
-    fn last_flips(self, square: u32) -> i32 {
-        // A run that goes beyond the board meets none of these discs, and so does not count.
-        Position { mover: self, opponent: !self }.flips(Self::bit(square)).count()
-    }
-
-    fn reverse_bits(self) -> Self {
-        Self(std::array::from_fn(|word| self.0[3 - word].reverse_bits()))
-    }
-
-    fn reverse_rows(self) -> Self {
-        self.indices().fold(Self::NONE, |bits, index| bits | Self::bit(index ^ 0xF0))
-    }
-
-    fn transpose(self) -> Self {
-        self.indices()
-            .fold(Self::NONE, |bits, index| bits | Self::bit(index % 16 * 16 + index / 16))
-    }
-}
-
 /// Evaluates `$body` with `$B` as the narrowest [`Bits`] that holds a board of `$size`.
 macro_rules! with_bits {
     ($size:expr, $B:ident => $body:expr) => {
@@ -255,7 +146,7 @@ macro_rules! with_bits {
             type $B = u64;
             $body
         } else {
-            type $B = $crate::bits::Wide;
+            type $B = $crate::wide::Wide;
             $body
         }
     };

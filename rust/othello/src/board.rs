@@ -222,9 +222,9 @@ pub(crate) fn try_play<B: Bits>(
     if !size.contains(square) {
         return None;
     }
-    let placed = B::bit(square.index::<B>()) & !(position.mover | position.opponent);
-    let flips = position.flips(placed);
-    flips.any().then(|| position.after(placed, flips))
+    let (placed, flips) = (B::bit(square.index::<B>()), B::flips(position, square.index::<B>()));
+    (flips.any() && !((position.mover | position.opponent) & placed).any())
+        .then(|| position.after(placed, flips))
 }
 
 #[inline(never)]

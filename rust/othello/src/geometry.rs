@@ -148,29 +148,29 @@ impl fmt::Display for Move {
 impl FromStr for Move {
     type Err = Error;
 
-    #[inline]
+    #[inline(always)]
     fn from_str(text: &str) -> Result<Self> {
         let place = |letter: u8, row: u8| {
             let column = letter.to_ascii_lowercase() - b'a';
             Ok(Self::Place(Square::at(column.into(), row.into())))
         };
-        let name = text.trim_ascii();
-        match *name.as_bytes() {
+        match *text.trim_ascii().as_bytes() {
             [letter @ (b'a'..=b'p' | b'A'..=b'P'), row @ b'1'..=b'9'] => place(letter, row - b'1'),
             [letter @ (b'a'..=b'p' | b'A'..=b'P'), b'1', units @ b'0'..=b'6'] => {
                 place(letter, 9 + units - b'0')
             }
-            _ if ["pass", "pa", "ps", "--"].iter().any(|pass| name.eq_ignore_ascii_case(pass)) => {
-                Ok(Self::Pass)
-            }
-            _ => {
-                let shown: String = text.chars().take(20).collect();
-                Err(Error::Parse(format!(
-                    "{shown:?} is not a move; expected a square such as f5, or pass"
-                )))
-            }
+            _ => pass_named(text),
         }
     }
+}
+
+#[cold]
+fn pass_named(text: &str) -> Result<Move> {
+    if ["pass", "pa", "ps", "--"].iter().any(|pass| text.trim_ascii().eq_ignore_ascii_case(pass)) {
+        return Ok(Move::Pass);
+    }
+    let shown: String = text.chars().take(20).collect();
+    Err(Error::Parse(format!("{shown:?} is not a move; expected a square such as f5, or pass")))
 }
 
 /// One of the eight ways to turn a board over or round. In this order, bit 0 reverses the columns,

@@ -1,15 +1,17 @@
 //! The instructions that a piece of work runs on, chosen once before it starts.
 //!
 //! Vectors serve in two ways. Where there are several positions, each gets a lane. Where there is
-//! only one, [`Kernel::flips`] and [`Kernel::moves`] give each of the four lines a lane.
+//! only one, [`Kernel::flips`] and [`Kernel::moves`] give a lane to each of its four lines
+//! (`rays`), or on a wide board to each row (`wide`).
 
 use std::marker::PhantomData;
 
-use fearless_simd::{Fallback, Level, prelude::*, u64x4};
+use fearless_simd::{Fallback, Level, prelude::*};
 
 use crate::bits::Bits;
 use crate::lanes::{Lanes, Vector};
 use crate::position::Position;
+use crate::{rays, wide};
 
 /// A set of vector instructions that this processor has, or none.
 #[derive(Clone, Copy, Debug)]
@@ -60,12 +62,24 @@ pub trait Kernel: Copy + Send + Sync {
 
     #[inline(always)]
     fn flips(self, position: Position<Self::Bits>, square: u32) -> Self::Bits {
-        position.flips(Bits::bit(square))
+        Bits::flips(position, square)
     }
 
     #[inline(always)]
     fn moves(self, position: Position<Self::Bits>, all: Self::Bits) -> Self::Bits {
         position.moves(all)
+    }
+
+    /// The children of `parent` by the moves `placed`, and their legal moves.
+    #[inline(always)]
+    fn expand(
+        self,
+        parent: Position<Self::Lanes>,
+        placed: Self::Lanes,
+        all: Self::Bits,
+    ) -> (Position<Self::Lanes>, Self::Lanes) {
+        let child = parent.play(placed);
+        (child, child.moves(all))
     }
 
     /// The least of the first keys, as [`Lanes::store_keys`] leaves them, once `floor` is taken
@@ -89,8 +103,16 @@ pub trait Kernel: Copy + Send + Sync {
 macro_rules! with_kernel {
     ($size:expr, $instructions:expr, $kernel:ident => $body:expr) => {
         match $instructions.0 {
+            #[cfg(target_arch = "x86_64")]
+            Some(level)
+                if !$size.is_narrow()
+                    && let Some(simd) = level.as_avx2() =>
+            {
+                let $kernel = $crate::kernel::Single::<$crate::wide::Wide, _>::new(simd);
+                $body
+            }
             _ if !$size.is_narrow() => {
-                let $kernel = $crate::kernel::Portable::<$crate::bits::Wide>(Default::default());
+                let $kernel = $crate::kernel::Single::<$crate::wide::Wide, _>::portable();
                 $body
             }
             #[cfg(target_arch = "x86_64")]
@@ -100,7 +122,7 @@ macro_rules! with_kernel {
             #[cfg(target_arch = "aarch64")]
             Some(fearless_simd::Level::Neon($kernel)) => $body,
             _ => {
-                let $kernel = $crate::kernel::Portable::<u64>(Default::default());
+                let $kernel = $crate::kernel::Single::<u64, _>::portable();
                 $body
             }
         }
@@ -108,17 +130,46 @@ macro_rules! with_kernel {
 }
 pub(crate) use with_kernel;
 
+/// One position at a time: the portable code, and that for wide boards.
 #[derive(Clone, Copy)]
-pub struct Portable<B>(pub PhantomData<B>);
+pub struct Single<B, S>(S, PhantomData<B>);
 
-impl<B: Bits> Kernel for Portable<B> {
+impl<B> Single<B, Fallback> {
+    pub fn portable() -> Self {
+        Self::new(Fallback::new())
+    }
+}
+
+impl<B, S> Single<B, S> {
+    pub fn new(simd: S) -> Self {
+        Self(simd, PhantomData)
+    }
+}
+
+impl<B: Bits, S: Simd> Kernel for Single<B, S> {
     type Bits = B;
     type Lanes = B;
-    type Simd = Fallback;
+    type Simd = S;
 
     #[inline(always)]
-    fn simd(self) -> Fallback {
-        Fallback::new()
+    fn simd(self) -> S {
+        self.0
+    }
+
+    #[inline(always)]
+    fn moves(self, position: Position<B>, all: B) -> B {
+        if B::WORDS == 1 || self.0.level().is_fallback() {
+            return position.moves(all);
+        }
+        let (mover, opponent) = (position.mover.words(), position.opponent.words());
+        let ends = wide::vector_moves(self.0, mover, opponent, all.words());
+        B::from_words(ends) & position.empty(all)
+    }
+
+    #[inline(always)]
+    fn expand(self, parent: Position<B>, placed: B, all: B) -> (Position<B>, B) {
+        let child = parent.after(placed, self.flips(parent, placed.first()));
+        (child, self.moves(child, all))
     }
 
     #[inline(always)]
@@ -138,116 +189,9 @@ impl<B: Bits> Kernel for Portable<B> {
 
     #[inline]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
+        self.0.vectorize(work)
     }
 }
-
-/// The four rays from a square toward higher bits, and the four toward lower ones.
-#[repr(align(64))]
-struct Rays {
-    up: [u64; 4],
-    down: [u64; 4],
-}
-
-pub const fn rays_from(square: i32, sign: i32) -> [u64; 4] {
-    let mut rays = [0; 4];
-    let mut line = 0;
-    while line < 4 {
-        let (right, down) = [(1, 0), (-1, 1), (0, 1), (1, 1)][line];
-        let (mut column, mut row) = (square % 8 + sign * right, square / 8 + sign * down);
-        while 0 <= column && column < 8 && 0 <= row && row < 8 {
-            rays[line] |= 1 << (8 * row + column);
-            (column, row) = (column + sign * right, row + sign * down);
-        }
-        line += 1;
-    }
-    rays
-}
-
-static RAYS: [Rays; 64] = {
-    let mut rays = [const { Rays { up: [0; 4], down: [0; 4] } }; 64];
-    let mut square = 0;
-    while square < 64 {
-        rays[square as usize] = Rays { up: rays_from(square, 1), down: rays_from(square, -1) };
-        square += 1;
-    }
-    rays
-};
-
-/// The flips along rays toward higher bits. Subtracting 1 finds the first square of a ray that is
-/// not the opponent's; those before it flip if it is the mover's.
-#[inline(always)]
-fn flips_up<S: Simd>(mover: u64x4<S>, opponent: u64x4<S>, rays: u64x4<S>) -> u64x4<S> {
-    let stops = rays & !opponent;
-    let up_to_stop = (stops ^ (stops - 1)) & rays;
-    let run = up_to_stop & !mover;
-    run.simd_eq(up_to_stop).select(u64x4::splat(mover.simd, 0), run)
-}
-
-/// The flips along rays toward lower bits, given all the squares from the last stop downward.
-#[inline(always)]
-fn flips_down<S: Simd>(mover: u64x4<S>, rays: u64x4<S>, from_stop: u64x4<S>) -> u64x4<S> {
-    // The stop is the mover's if the mover's discs outweigh all the rest from there on.
-    let closed = (rays & mover).simd_gt(rays & from_stop & !mover);
-    closed.select(rays & !from_stop, u64x4::splat(mover.simd, 0))
-}
-
-#[inline(always)]
-fn union<S: Simd>(lanes: u64x4<S>) -> u64 {
-    let (low, high) = lanes.split();
-    let pair = low | high;
-    pair[0] | pair[1]
-}
-
-/// `smear` sets, in each lane, every bit of its ray that lies below one that is set.
-#[inline(always)]
-fn vector_flips<S: Simd>(
-    simd: S,
-    position: Position<u64>,
-    square: u32,
-    smear: impl Fn(u64x4<S>) -> u64x4<S>,
-) -> u64 {
-    let rays = &RAYS[square as usize % 64];
-    let (up, down) = (u64x4::simd_from(simd, rays.up), u64x4::simd_from(simd, rays.down));
-    let (mover, opponent) =
-        (u64x4::splat(simd, position.mover), u64x4::splat(simd, position.opponent));
-    union(flips_up(mover, opponent, up) | flips_down(mover, down, smear(down & !opponent)))
-}
-
-/// The squares just past the runs of the opponent's discs that start at one of the mover's.
-#[inline(always)]
-fn vector_moves<S: Simd>(simd: S, position: Position<u64>) -> u64 {
-    const INNER: u64 = !(u64::FIRST_COLUMN | u64::LAST_COLUMN);
-    let step = u64x4::simd_from(simd, [1, 7, 8, 9]);
-    let discs = u64x4::simd_from(simd, [INNER, INNER, u64::MAX, INNER]) & position.opponent;
-    let mover = u64x4::splat(simd, position.mover);
-    let (mut up, mut down) = (discs & (mover << step), discs & (mover >> step));
-    (up, down) = (up | discs & (up << step), down | discs & (down >> step));
-    let (pairs, stride) = (discs & (discs << step), step + step);
-    for _ in 0..2 {
-        (up, down) = (up | pairs & (up << stride), down | (pairs >> step) & (down >> stride));
-    }
-    union(up << step | down >> step)
-}
-
-#[inline(always)]
-fn smear_by_shifts<S: Simd>(simd: S, mut bits: u64x4<S>) -> u64x4<S> {
-    bits |= bits >> u64x4::simd_from(simd, [1, 7, 8, 9]);
-    bits |= bits >> u64x4::simd_from(simd, [2, 14, 16, 18]);
-    bits | bits >> u64x4::simd_from(simd, [4, 28, 32, 36])
-}
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn smear_by_count(
-        simd: Avx512,
-        bits: u64x4<fearless_simd::Avx512>,
-    ) -> u64x4<fearless_simd::Avx512> {
-        use std::arch::x86_64::*;
-        _mm256_srlv_epi64(_mm256_set1_epi64x(-1), _mm256_lzcnt_epi64(bits.into())).simd_into(simd)
-    }
-);
 
 #[inline(always)]
 fn deal_one_by_one<S: Simd>(simd: S, squares: &mut u64) -> S::u64s {
@@ -298,7 +242,7 @@ macro_rules! vector_kernel {
 
             #[inline(always)]
             fn moves(self, position: Position<u64>, all: u64) -> u64 {
-                vector_moves(self, position) & position.empty(all)
+                rays::vector_moves(self, position) & position.empty(all)
             }
 
             #[inline(always)]
@@ -333,12 +277,12 @@ macro_rules! vector_kernel {
 
             #[inline(always)]
             fn flips(self, position: Position<u64>, square: u32) -> u64 {
-                vector_flips(
+                rays::vector_flips(
                     self,
                     position,
                     square,
                     #[inline(always)]
-                    |bits| $smear(self, bits),
+                    |bits| rays::$smear(self, bits),
                 )
             }
         }

@@ -109,7 +109,7 @@ macro_rules! one_lane {
         }
     )*};
 }
-one_lane!(u64, crate::bits::Wide);
+one_lane!(u64, crate::wide::Wide);
 
 /// As many 8×8 grids as the processor's vectors hold.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 //! side's discs on a line say how many flip there.
 
 use crate::bits::Bits;
-use crate::kernel::rays_from;
+use crate::rays::rays_from;
 
 /// For each place in a line and each set of the mover's discs on it.
 static FLIPS: [[u8; 256]; 8] = {

@@ -13,9 +13,11 @@ mod lanes;
 mod last_flips;
 mod perft;
 mod position;
+mod rays;
 pub mod search;
 mod shape;
 pub mod training;
+mod wide;
 
 pub use bits::Words;
 pub use board::{Board, Colour, Moves, Start};

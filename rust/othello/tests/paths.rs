@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use mossa_core::{Job, Limit, Status};
 use mossa_othello::batch::{Batch, push_row};
-use mossa_othello::search::{Engine, Goal, Question, Solution, solve};
-use mossa_othello::{Board, Colour, Instructions, Size, Start, Weights, perft};
+use mossa_othello::search::{Bounds, Engine, Goal, Question, Solution, solve};
+use mossa_othello::{Board, Colour, Instructions, Move, Size, Start, Weights, perft};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -58,6 +58,7 @@ fn boards(sizes: &'static [(i64, i64)], empties: u32) -> impl Strategy<Value = B
 }
 
 const NARROW: &[(i64, i64)] = &[(8, 8), (8, 8), (6, 6), (4, 8), (8, 6)];
+const WIDE: &[(i64, i64)] = &[(10, 10), (12, 10), (10, 12), (4, 16), (16, 4), (16, 16)];
 const ANY: &[(i64, i64)] = &[(8, 8), (6, 6), (4, 4), (8, 4), (10, 10), (4, 16), (16, 16)];
 
 fn alpha_beta(board: &Board, mut alpha: i32, beta: i32) -> i32 {
@@ -88,6 +89,12 @@ fn solved(board: &Board, instructions: Instructions, threads: usize) -> Solution
     solution
 }
 
+/// What each set of instructions finds, and how.
+fn trees(board: &Board) -> Vec<(Bounds, Vec<Move>, u64, u64)> {
+    let solutions = Instructions::all().map(|instructions| solved(board, instructions, 1));
+    solutions.map(|it| (it.bounds, it.line, it.generated, it.expanded)).collect()
+}
+
 proptest! {
     #![proptest_config(config(40))]
 
@@ -98,10 +105,13 @@ proptest! {
 
     #[test]
     fn every_path_searches_the_same_tree(board in boards(NARROW, 15)) {
-        let traces: Vec<_> = Instructions::all().map(|instructions| {
-            let Solution { bounds, line, generated, expanded, .. } = solved(&board, instructions, 1);
-            (bounds, line, generated, expanded)
-        }).collect();
+        let traces = trees(&board);
+        prop_assert!(traces.iter().all(|trace| *trace == traces[0]), "{traces:?}");
+    }
+
+    #[test]
+    fn every_path_searches_the_same_wide_tree(board in boards(WIDE, 9)) {
+        let traces = trees(&board);
         prop_assert!(traces.iter().all(|trace| *trace == traces[0]), "{traces:?}");
     }
 

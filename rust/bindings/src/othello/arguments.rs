@@ -15,7 +15,10 @@ impl FromPyObject<'_, '_> for SizeArgument {
     type Error = PyErr;
 
     fn extract(size: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let sides = size.extract().map(|side| [side, side]).or_else(|_: PyErr| size.extract());
+        let sides = match size.cast::<PyTuple>() {
+            Ok(_) => size.extract(),
+            Err(_) => size.extract().map(|side| [side, side]).or_else(|_: PyErr| size.extract()),
+        };
         let Ok([width, height]) = sides else {
             let message = format!("size must be a number or (width, height), not {}", size.repr()?);
             return Err(PyTypeError::new_err(message));
@@ -30,7 +33,11 @@ pub fn parse_move(name: &Bound<'_, PyAny>) -> PyResult<Move> {
         let message = format!("a move is a string such as 'f5' or 'pass', not {}", name.repr()?);
         return Err(PyTypeError::new_err(message));
     };
-    name.to_str()?.parse().map_err(exception)
+    match name.to_str() {
+        Ok(name) => name.parse(),
+        Err(_) => name.to_string_lossy().parse(),
+    }
+    .map_err(exception)
 }
 
 pub fn parse_moves(names: &Bound<'_, PyTuple>) -> PyResult<Vec<Move>> {
@@ -65,6 +72,9 @@ pub fn parse_colour(name: &str) -> PyResult<Colour> {
 }
 
 pub fn bitboard_words(bitboard: &Bound<'_, PyAny>) -> PyResult<Words> {
+    if let Ok(low) = bitboard.extract() {
+        return Ok([low, 0, 0, 0]);
+    }
     let number = bitboard.py().import("operator")?.call_method1("index", (bitboard,))?;
     let bytes = number.call_method1("to_bytes", (32, "little")).map_err(|_| {
         ParseError::new_err("a bitboard is negative, or has a bit beyond the board")

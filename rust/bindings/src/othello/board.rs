@@ -2,6 +2,7 @@
 
 use mossa_othello::{Board, Colour, Move, Size, Square, Start, Symmetry};
 use pyo3::exceptions::{PyKeyError, PyValueError};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
@@ -198,8 +199,16 @@ impl PyBoard {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let (black, white) = self.bitboards(py)?;
-        let rebuild = py.get_type::<Self>().getattr("from_bitboards")?;
-        (rebuild, (black, white, self.turn(), self.size())).into_pyobject(py)
+        let rebuild = py.get_type::<Self>().getattr(intern!(py, "from_bitboards"))?;
+        // A pickle remembers every new object, so the usual board makes as few as it can.
+        let turn = match self.0.turn() {
+            Colour::Black => intern!(py, "black"),
+            Colour::White => intern!(py, "white"),
+        };
+        if self.0.size() == Size::STANDARD {
+            return (rebuild, (black, white, turn)).into_pyobject(py);
+        }
+        (rebuild, (black, white, turn, self.size())).into_pyobject(py)
     }
 }
 

@@ -9,6 +9,7 @@ mod weights;
 use pyo3::prelude::*;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("DEEP_EMPTIES", mossa_othello::search::DEEP_EMPTIES)?;
     module.add_class::<board::PyBoard>()?;
     module.add_class::<batch::Rows>()?;
     module.add_class::<search::PyEngine>()?;

@@ -44,7 +44,12 @@ impl<B: Bits> Child<B> {
 
     /// A node whose parent is of no interest.
     pub fn new(position: Position<B>, all: B) -> Self {
-        Self { square: 0, position, moves: position.moves(all), rating: 0, value: Self::UNVALUED }
+        Self::with_moves(position, position.moves(all))
+    }
+
+    #[inline(always)]
+    pub fn with_moves(position: Position<B>, moves: B) -> Self {
+        Self { square: 0, position, moves, rating: 0, value: Self::UNVALUED }
     }
 
     /// Brings the child on `square` to the front, if there is one.
@@ -83,8 +88,7 @@ impl<B: Bits> Brood<B> {
         let parent = kernel.splat_position(parent);
         for first in (0..BROOD).step_by(K::Lanes::LEN) {
             let placed = kernel.deal(moves);
-            let child = parent.play(placed);
-            let replies = child.moves(shape.all);
+            let (child, replies) = kernel.expand(parent, placed, shape.all);
             placed.store(&mut self.placed[first..]);
             child.mover.store(&mut self.movers[first..]);
             child.opponent.store(&mut self.opponents[first..]);

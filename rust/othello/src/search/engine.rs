@@ -13,7 +13,7 @@ use super::memory::Memory;
 use super::narrow::THREAD_EMPTIES;
 use super::proofs::{Cache, Proofs};
 use super::root::Root;
-use super::worker::{Shared, Worker};
+use super::worker::Worker;
 use super::{Goal, Question, Solution};
 use crate::evaluation::DISC;
 use crate::kernel::{Kernel, with_kernel};
@@ -78,18 +78,18 @@ impl Engine {
         let deep = job.limit.depth.is_none_or(|depth| depth >= THREAD_DEPTH as u32);
         let threads = if empties > THREAD_EMPTIES && deep { job.threads() } else { 1 };
         let tables = self.memory.tables(empties, goal != Goal::Solve, threads, job)?;
-        let (proofs, guesses) =
-            (Proofs::new(tables.proofs), Guesses::new(tables.guesses, self.age));
-        let shared = Shared { kernel, shape: Shape::new(size), weights, proofs, guesses };
+        let shared = (Proofs::new(tables.proofs), Guesses::new(tables.guesses, self.age));
         // Each cache starts on a slot, so that a change in the number of threads misreads none.
         let slot = Cache::<K::Bits>::SLOT_WORDS;
         let share = tables.caches.len() / threads / slot * slot;
         let mut caches = tables.caches.chunks_mut(share.max(slot));
         let workers = (0..threads).map(|_| {
-            Mutex::new(Worker::new(shared, Cache::new(caches.next().unwrap_or_default()), job))
+            let cache = Cache::new(caches.next().unwrap_or_default());
+            Mutex::new(Worker::new(kernel, size, weights, shared, cache, job))
         });
         let crew = &Crew::new(threads);
-        let mut root = Root { size, shape: shared.shape, workers: workers.collect(), crew, job };
+        let mut root =
+            Root { size, shape: Shape::new(size), workers: workers.collect(), crew, job };
         let node = root.open(board.position());
         root.deepen(node, question, goal, report)
     }
@@ -99,11 +99,9 @@ impl Engine {
 pub fn evaluate(board: &Board, weights: &[&Weights]) -> f64 {
     let (size, job) = (board.size(), Job::new(Limit::default(), 1));
     with_kernel!(size, Instructions::best(), kernel => {
-        let (proofs, guesses) = (Proofs::new(&[]), Guesses::new(&[], 0));
-        let (shape, weights) = (Shape::new(size), for_size(weights, size));
-        let shared = Shared { kernel, shape, weights, proofs, guesses };
-        let worker = Worker::new(shared, Cache::new(&mut []), &job);
-        f64::from(worker.value(&mut Child::new(board.position(), shape.all))) / f64::from(DISC)
+        let (tables, cache) = ((Proofs::new(&[]), Guesses::new(&[], 0)), Cache::new(&mut []));
+        let worker = Worker::new(kernel, size, for_size(weights, size), tables, cache, &job);
+        f64::from(worker.value(&mut Child::new(board.position(), size.all()))) / f64::from(DISC)
     })
 }
 

@@ -4,6 +4,8 @@
 //! is one or the other, and the number that comes back is a proved bound on that side. Estimates
 //! only order its moves; they never prune.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::brood::Child;
 use super::crew::Task;
 use super::leaves::LEAF_EMPTIES;
@@ -14,9 +16,11 @@ use crate::evaluation::DISC;
 use crate::kernel::Kernel;
 use crate::position::Position;
 
-/// The fewest empty squares of a node in a thread's cache, in the table, and shared among threads.
+/// The fewest empty squares of a node in a thread's cache.
 pub const CACHE_EMPTIES: i32 = 6;
+/// The fewest of a node in the shared table. A solve with fewer needs no weights.
 pub const DEEP_EMPTIES: i32 = 11;
+/// The fewest of a node that threads share.
 const CREW_EMPTIES: i32 = 13;
 /// From here up, a selective search may have left a move to try.
 const GUESS_EMPTIES: i32 = 13;
@@ -48,18 +52,18 @@ impl<K: Kernel> Worker<'_, K> {
         empties: i32,
         threshold: i32,
     ) -> Result<i32, Halt> {
-        let replies = position.passed().moves(self.shape.all);
-        if !replies.any() {
-            return Ok(position.final_score(self.shape.squares));
+        match self.after_pass(position) {
+            Continue(next) => Ok(-self.prove(next.position, next.moves, empties, -threshold)?),
+            Break(score) => Ok(score),
         }
-        Ok(-self.prove(position.passed(), replies, empties, -threshold)?)
     }
 
     /// An upper bound below `threshold`, if the opponent has enough stable discs for one.
     #[inline(always)]
-    fn capped(&self, position: Position<K::Bits>, empties: i32, threshold: i32) -> Option<i32> {
+    pub fn capped(&self, position: Position<K::Bits>, empties: i32, threshold: i32) -> Option<i32> {
         let needed = (self.shape.squares - threshold) / 2 + 1;
-        if position.opponent.count() < needed + empties / 2 {
+        // With few discs to spare, so many are seldom stable that looking costs more than it saves.
+        if position.opponent.count() < needed + needed.min(empties + 4) {
             return None;
         }
         Some(self.shape.ceiling(position)).filter(|&ceiling| ceiling < threshold)

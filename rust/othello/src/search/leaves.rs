@@ -1,6 +1,7 @@
 //! The last four empty squares, where a wrongly predicted branch costs more than a needless move.
 
 use std::hint::{black_box, select_unpredictable as select};
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::worker::Worker;
 use crate::bits::Bits;
@@ -19,17 +20,18 @@ impl<K: Kernel> Worker<'_, K> {
         moves: K::Bits,
         threshold: i32,
     ) -> i32 {
+        if let Some(ceiling) = self.capped(position, N, threshold) {
+            return ceiling;
+        }
         if moves.any() {
             return self.odd_first::<N>(position, moves, threshold);
         }
         self.kernel.run(
             #[cold]
             #[inline(always)]
-            move || match self.kernel.moves(position.passed(), self.shape.all) {
-                replies if replies.any() => {
-                    -self.odd_first::<N>(position.passed(), replies, -threshold)
-                }
-                _ => position.final_score(self.shape.squares),
+            move || match self.after_pass(position) {
+                Continue(next) => -self.odd_first::<N>(next.position, next.moves, -threshold),
+                Break(score) => score,
             },
         )
     }

@@ -3,6 +3,7 @@
 //! Given as much depth as there are empty squares, it is the selective endgame search: it leaves
 //! the last few squares to the exact one.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Neg;
 
 use super::Bounds;
@@ -154,11 +155,10 @@ impl<K: Kernel> Worker<'_, K> {
         depth: i32,
         window: Window,
     ) -> Result<i32, Halt> {
-        let mut passed = Child::new(node.position.passed(), self.shape.all);
-        if !passed.moves.any() {
-            return Ok(DISC * node.position.final_score(self.shape.squares));
+        match self.after_pass(node.position) {
+            Continue(mut passed) => Ok(-self.estimate(&mut passed, depth, -window)?),
+            Break(score) => Ok(DISC * score),
         }
-        Ok(-self.estimate(&mut passed, depth, -window)?)
     }
 
     /// The margins by which the evaluation and a probe must clear a window, if either may cut.

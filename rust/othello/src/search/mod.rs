@@ -24,6 +24,7 @@ mod worker;
 use mossa_core::{Job, Limit, Result, Status};
 
 pub use self::engine::{Engine, Report, evaluate};
+pub use self::exact::DEEP_EMPTIES;
 use self::memory::DEFAULT_BYTES;
 use crate::{Board, Instructions, Move, Weights};
 

@@ -1,5 +1,7 @@
 //! One thread's part in a search: what it works with, and what every kind of node needs.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use mossa_core::{Job, Meter};
 
 use super::brood::{Brood, Child};
@@ -8,7 +10,6 @@ use super::exact::DEEP_EMPTIES;
 use super::guesses::Guesses;
 use super::midgame::Care;
 use super::proofs::{Cache, Proofs};
-use crate::Weights;
 use crate::bits::Bits;
 use crate::evaluation::network::Network;
 use crate::evaluation::patterns::Digits;
@@ -16,6 +17,7 @@ use crate::evaluation::{DISC, plain};
 use crate::kernel::Kernel;
 use crate::position::Position;
 use crate::shape::Shape;
+use crate::{Size, Weights};
 
 /// Nodes between looks at the clock. Few, since a fresh page of a table can take milliseconds.
 const METER_STRIDE: u64 = 1 << 12;
@@ -28,16 +30,6 @@ pub enum Halt {
     Answered,
     /// Another thread has settled the node at this index of the path, with this bound.
     Settled(u16, i16),
-}
-
-/// What all the threads of a search have in common.
-#[derive(Clone, Copy)]
-pub struct Shared<'a, K: Kernel> {
-    pub kernel: K,
-    pub shape: Shape<K::Bits>,
-    pub weights: Option<&'a Weights>,
-    pub proofs: Proofs<'a, K::Bits>,
-    pub guesses: Guesses<'a>,
 }
 
 /// Workers lie side by side, and must share no cache line.
@@ -79,11 +71,17 @@ fn narrow<B: Bits>(position: Position<B>) -> Position<u64> {
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
-    pub fn new(shared: Shared<'a, K>, cache: Cache<'a, K::Bits>, job: &'a Job) -> Self {
-        let Shared { kernel, shape, weights, proofs, guesses } = shared;
+    pub fn new(
+        kernel: K,
+        size: Size,
+        weights: Option<&'a Weights>,
+        (proofs, guesses): (Proofs<'a, K::Bits>, Guesses<'a>),
+        cache: Cache<'a, K::Bits>,
+        job: &'a Job,
+    ) -> Self {
         Self {
             kernel,
-            shape,
+            shape: Shape::new(size),
             weights,
             network: weights.map(Weights::network),
             proofs,
@@ -148,11 +146,23 @@ impl<'a, K: Kernel> Worker<'a, K> {
         node.value
     }
 
+    /// What follows when the mover has no move: the opponent's turn, or else the final score.
+    #[inline(always)]
+    pub fn after_pass(&self, position: Position<K::Bits>) -> ControlFlow<i32, Child<K::Bits>> {
+        self.kernel.run(
+            #[inline(always)]
+            move || match self.kernel.moves(position.passed(), self.shape.all) {
+                moves if moves.any() => Continue(Child::with_moves(position.passed(), moves)),
+                _ => Break(position.final_score(self.shape.squares)),
+            },
+        )
+    }
+
     #[cold]
     fn value_after_pass(&self, position: Position<K::Bits>) -> i32 {
-        match Child::new(position.passed(), self.shape.all) {
-            mut passed if passed.moves.any() => -self.value(&mut passed),
-            _ => DISC * position.final_score(self.shape.squares),
+        match self.after_pass(position) {
+            Continue(mut passed) => -self.value(&mut passed),
+            Break(score) => DISC * score,
         }
     }
 
