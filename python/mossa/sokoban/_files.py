@@ -10,7 +10,7 @@ from mossa._core.sokoban import Board
 from mossa._errors import ParseError
 from mossa._text import PathLike, read_bytes, write_bytes
 from mossa.sokoban._collection import Collection
-from mossa.sokoban._level import BadLevel, Level, board_of
+from mossa.sokoban._level import BadLevel, Level, board_of, new_level
 from mossa.sokoban._sok import parse_sok
 from mossa.sokoban._sok_writer import format_sok, join_parts
 
@@ -73,7 +73,7 @@ def parse_one(text: str) -> Level:
     if isinstance(text, str) and _BARE_BOARD.fullmatch(text):
         # The usual case needs no search for notes, unless there is a fault to name.
         with suppress(ValueError):
-            return Level(Board(text.rstrip()), number=1)
+            return new_level(Board(text.rstrip()), "", "", "", (), 1)
     level, *others = parse_quietly(text)
     if isinstance(level, BadLevel):
         raise ParseError(str(level.error).removeprefix("level 1, "))

@@ -1,12 +1,14 @@
 """A level, and the moves that are played on it."""
 
-from collections.abc import Mapping
+import copyreg
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any
 
 from mossa._core.sokoban import BOX, GOAL, INSIDE, PLAYER, WALL, Board
 from mossa._errors import ParseError
+from mossa._result import maker_of, record
 from mossa._show import Drawn
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ class Solution:
     pushes: int
 
 
+@record()
 @dataclass(frozen=True, slots=True)
 class SavedGame:
     """Moves stored with a level, as they were written. They need not solve it, or be legal."""
@@ -42,6 +45,7 @@ class SavedGame:
     comment: str = ""
 
 
+@record()
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Level(Drawn):
     """A position, made by `Level.parse`, `Level.from_array` or `read`.
@@ -138,7 +142,7 @@ class Level(Drawn):
         run lengths such as `3r2(Ul)` are spelt out.
         """
         board = board_of(self).play(moves)[0]
-        return Level(board, self.title, self.author, self.comment, (), self.number)
+        return new_level(board, self.title, self.author, self.comment, (), self.number)
 
     def verify(self, solution: str) -> Solution:
         """Replays and counts a solution. `ParseError` says why it is not one."""
@@ -181,13 +185,6 @@ class Level(Drawn):
     def __eq__(self, other: object) -> bool:
         return self._board == other._board if isinstance(other, Level) else NotImplemented
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
-        if type(self) is not Level:
-            return object.__reduce_ex__(self, protocol)
-        # One flat tuple, since pickle keeps every object that it sees until it is done.
-        games = [it for game in self.saved_games for it in (game.moves, game.title, game.comment)]
-        return _unpickle, (str(self), self.title, self.author, self.comment, self.number, *games)
-
     def __hash__(self) -> int:
         return hash(self._board)
 
@@ -219,9 +216,22 @@ class BadLevel(Level):
         return None
 
 
+new_level: Callable[..., Level] = maker_of(Level)
+"""Quicker than the class, for a board that is known to be one. It takes every field, in order."""
+
+
+def _pickle(level: Level) -> tuple[Any, ...]:
+    """One flat tuple, since pickle keeps every object that it sees until it is done."""
+    games = [it for game in level.saved_games for it in (game.moves, game.title, game.comment)]
+    return _unpickle, (str(level), level.title, level.author, level.comment, level.number, *games)
+
+
 def _unpickle(rows: str, title: str, author: str, comment: str, number: int, *games: str) -> Level:
-    saved = tuple(map(SavedGame, games[::3], games[1::3], games[2::3]))
-    return Level(Board(rows), title, author, comment, saved, number)
+    saved = tuple(map(maker_of(SavedGame), games[::3], games[1::3], games[2::3]))
+    return new_level(Board(rows), title, author, comment, saved, number)
+
+
+copyreg.pickle(Level, _pickle)
 
 
 def board_of(level: Any) -> Board:

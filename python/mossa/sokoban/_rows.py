@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mossa._core.sokoban import MAX_SIDE, Board, expand
-from mossa.sokoban._level import BadLevel, Level, SavedGame
+from mossa.sokoban._level import BadLevel, Level, SavedGame, new_level
 from mossa.sokoban._notes import note
 
 Line = tuple[int, str]
@@ -54,6 +54,6 @@ def make_level(
     games: tuple[SavedGame, ...] = (),
 ) -> Level:
     if isinstance(board, Board):
-        return Level(board, title, author, comment, games, number)
+        return new_level(board, title, author, comment, games, number)
     rows = note("\n".join(line for _, line in lines))
     return BadLevel(f"level {number}, {board}", title, author, comment, games, number, rows)

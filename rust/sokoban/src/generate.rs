@@ -95,9 +95,9 @@ fn make_on<const N: usize>(
     let inside = board.floor;
     let findings = Findings::new(Objective::Any, None);
     let mut work = Work::new(job, &findings, 20 * N * N);
-    // It depends on the order, so that more threads, with their shares of memory, change no level.
-    let enough =
-        (8 * size_of::<Node<N>>() as u64 * u64::from(order.pushes)).clamp(MEMORY, DEFAULT_MEMORY);
+    // Enough for a whole try, so that more threads, with their shares of memory, change no level.
+    let greedy_nodes = 200 + 20 * u64::from(order.pushes);
+    let enough = (6 * size_of::<Node<N>>() as u64 * greedy_nodes).clamp(MEMORY, DEFAULT_MEMORY);
     work.memory = job.limit.memory.unwrap_or(enough).min(enough) as usize / 2;
     let is_limited = job.limit.seconds.is_some() || job.limit.nodes.is_some();
     let most_nodes = if is_limited { u64::MAX } else { MOST_NODES * 4 / (N as u64 + 2) };
@@ -115,7 +115,7 @@ fn make_on<const N: usize>(
         // In a crowded room only the breadth-first search can show that many pushes are needed.
         let is_broad = states < BREADTH_PLACEMENTS[usize::from(attempt > QUICK_TRIES)]
             || (N <= 5 && attempt % 512 == 0);
-        let nodes = if is_broad { BREADTH_NODES } else { 200 + 20 * u64::from(order.pushes) };
+        let nodes = if is_broad { BREADTH_NODES } else { greedy_nodes };
         let mut pulling = Pulling::new(&board, is_broad, random);
         let nodes = nodes.min(most_nodes - work.tally.generated);
         let found = work.capped(nodes, |work| pulling.search(order.pushes, work));

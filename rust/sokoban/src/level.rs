@@ -1,5 +1,6 @@
 //! A level as players see it, and the rules of the game.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use crate::run_length;
@@ -212,9 +213,14 @@ impl Level {
     /// the board, not the case of a letter, decides what is a push. A `*`, which marks how far a
     /// player had come, is passed over.
     pub fn play(&self, moves: &str) -> Result<(Self, String), String> {
-        let letters: String = moves.split_whitespace().flat_map(|part| part.split('*')).collect();
-        let letters = run_length::expand(&letters, MAX_MOVES)
-            .map_err(|error| format!("the moves cannot be read: {error}"))?;
+        let is_plain = moves.len() <= MAX_MOVES && moves.bytes().all(|it| it.is_ascii_alphabetic());
+        let letters = if is_plain {
+            Cow::Borrowed(moves)
+        } else {
+            let letters: String = moves.split_whitespace().flat_map(|it| it.split('*')).collect();
+            let letters = run_length::expand(&letters, MAX_MOVES);
+            Cow::Owned(letters.map_err(|error| format!("the moves cannot be read: {error}"))?)
+        };
         let mut level = self.clone();
         let mut played = String::with_capacity(letters.len());
         for (index, letter) in letters.chars().enumerate() {
@@ -230,19 +236,25 @@ impl Level {
         self.play(moves).is_ok_and(|(end, played)| end.is_solved() && played == moves)
     }
 
+    #[inline]
     fn step(&mut self, letter: char) -> Result<char, &'static str> {
-        let direction = Direction::ALL
-            .into_iter()
-            .find(|direction| direction.letter() == letter.to_ascii_lowercase())
-            .ok_or(match letter {
-                '[' => "begins a jump, and games in reverse mode cannot be played",
-                _ => "is not a move; expected one of lurdLURD",
-            })?;
-        let open = |index| self.neighbour(index, direction).filter(|&i| self.cells[i] != WALL);
-        let next = open(self.player).ok_or("walks into a wall")?;
+        let direction = match letter.to_ascii_lowercase() {
+            'l' => Direction::Left,
+            'u' => Direction::Up,
+            'r' => Direction::Right,
+            'd' => Direction::Down,
+            '[' => return Err("begins a jump, and games in reverse mode cannot be played"),
+            _ => return Err("is not a move; expected one of lurdLURD"),
+        };
+        // The player is never at the edge, but a box that closes the wall may be.
+        let next = self.player.wrapping_add_signed(direction.offset(self.width));
+        if self.cells[next] == WALL {
+            return Err("walks into a wall");
+        }
         let pushes = self.cells[next] & BOX != 0;
         if pushes {
-            let beyond = open(next).ok_or("pushes a box into a wall")?;
+            let beyond = self.neighbour(next, direction).filter(|&at| self.cells[at] != WALL);
+            let beyond = beyond.ok_or("pushes a box into a wall")?;
             if self.cells[beyond] & BOX != 0 {
                 return Err("pushes a box into another box");
             }

@@ -115,6 +115,12 @@ fn improve_on<const N: usize>(
     if fixed > memory / 4 || (fixed > SMALL_MEMORY && fixed > job.memory_allowed() / 4) {
         return;
     }
+    // The copies of a solution, and of its script, that the passes hold.
+    let given = outcome.solution.as_deref().unwrap_or_default();
+    let copies = 6 * given.len() as u64 + 80 * u64::from(count_pushes(given));
+    if copies > memory / 4 {
+        return;
+    }
     let Ok(distances) = Distances::new(board, lone, job) else { return };
     let problem = Problem::new(board, distances, Techniques::ALL);
     let given = outcome.solution.take().unwrap_or_default();
@@ -125,7 +131,7 @@ fn improve_on<const N: usize>(
             seconds: seconds.map(|seconds| seconds * share),
             nodes: nodes.map(|most| ((most as f64 * share) as u64).saturating_sub(spent.generated)),
             depth: None,
-            memory: Some(memory - fixed),
+            memory: Some(memory - fixed - copies),
         })
     };
     // Pushes fall much faster while the walks between them are left out, and take many moves along.
