@@ -56,7 +56,7 @@ def _level_lines(level: Level, number: int, author: str) -> Iterator[str]:
         heading, _, title = title.written.rpartition("\n")
     title, own_author = _one_line(title) or str(level.number or number), _one_line(level.author)
     # Without a title line, the last note before the board would be taken for one.
-    yield from ("", _escaped(heading or title, _KEYS), "")
+    yield from ("", _escaped(_one_line(heading) or title, _KEYS), "")
     yield as_written(level.rows) if isinstance(level, BadLevel) else str(level)
     yield f"Title: {title}"
     if author or own_author:
