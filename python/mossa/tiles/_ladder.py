@@ -15,7 +15,7 @@ from mossa._call import Call
 from mossa._core import spare_memory
 from mossa._errors import LimitError, TooBigError
 from mossa.tiles._heuristic import Heuristic
-from mossa.tiles._named import growing
+from mossa.tiles._named import catalogues, growing
 from mossa.tiles._pdb import count_in_use, memory_to_build, tables_of
 from mossa.tiles._puzzle import Puzzle
 from mossa.tiles._settings import UNLIMITED, Settings, solver_for
@@ -53,14 +53,15 @@ class _Ladder:
 
     @cached_property
     def rungs(self) -> list[_Rung]:
+        puzzle = self.first.heuristic.puzzle
         rungs: list[_Rung] = []
-        for heuristic in reversed(list(growing(self.first.heuristic.puzzle))):
+        for heuristic in reversed(list(growing(puzzle))):
             rung = _Rung(heuristic)
             # A rung that is nearly as dear as the next is not worth stopping on.
             worthwhile = not rungs or _LEAST_GROWTH * rung.work <= rungs[0].work
             if worthwhile and memory_to_build(heuristic) <= _MOST_BYTES:
                 rungs.insert(0, rung)
-        return [self.first, *rungs]
+        return [self.first, *rungs, *map(_Rung, catalogues(puzzle))]
 
     def above(
         self, rung: _Rung, memory: int | None, seconds: float | None

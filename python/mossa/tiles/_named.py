@@ -122,6 +122,11 @@ def growing(
             yield named(puzzle, name, zero_aware, reflect)
 
 
+def catalogues(puzzle: Puzzle) -> list[Heuristic]:
+    """What beats the best partition on long searches, where one is known."""
+    return [named(puzzle, name) for name in _own_names(puzzle) if not _SIZES.fullmatch(name)]
+
+
 def _own_names(puzzle: Puzzle) -> list[str]:
     return [name for *size, name in _PARTITIONS if size == [puzzle.width, puzzle.height]]
 

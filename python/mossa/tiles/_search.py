@@ -33,7 +33,8 @@ def search_one(
     climb, earlier_seconds = climb_for(puzzle, settings, call), 0.0
     while True:
         solver = _solver_within_limit(climb.heuristic, settings, call)
-        if solver and spread and climb.budget > UNLIMITED // 2:
+        # A spread search keeps to one heuristic, so it waits for the last that this call can reach.
+        if solver and spread and climb.budget > (call.limit.nodes or UNLIMITED // 2):
             return spread.search(climb.heuristic, call)
         solver = solver or _stopgap(puzzle, settings, call)
         result, spent = solver.attempt(board, climb.budget, not settings.optimal, None, call)

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use mossa_core::{Job, Limit, simd};
-use mossa_tiles::heuristic::{Combination, LinearConflict, Plan, Term, TileCosts, WalkingDistance};
+use mossa_tiles::heuristic::{
+    Combination, LinearConflict, Metric, Plan, Term, TileCosts, WalkingDistance,
+};
 use mossa_tiles::pdb::{Kind, Lookup, Spec, Table};
 use mossa_tiles::search::{Machine, Options, Solver};
 use mossa_tiles::{Board, Grid, Puzzle};
@@ -41,22 +43,32 @@ fn table(puzzle: &Puzzle, homes: &[usize], kind: Kind) -> Term {
     Term::Table(Lookup::new(Arc::new(table), &spec, puzzle.blank_home()).unwrap())
 }
 
-/// The maximum of Manhattan distance and of some random partitions, which may leave tiles out.
+/// The maximum of some random partitions. Either they cover the tiles, or they may leave some out
+/// or give them their Manhattan distance, and the whole Manhattan distance is one more sum.
 fn random_plan(
     puzzle: &Puzzle,
     kind: Kind,
     partitions: usize,
     rng: &mut fastrand::Rng,
 ) -> Arc<Plan> {
-    let (mut terms, mut sums) = (vec![Term::Costs(TileCosts::manhattan(puzzle))], vec![vec![0]]);
-    let mut homes = homes(puzzle);
+    let covers = kind.is_additive() && rng.bool();
+    let (mut terms, mut sums) = (vec![], vec![]);
+    let (mut homes, most_tiles) = (homes(puzzle), if puzzle.grid.cells() <= 10 { 7 } else { 4 });
     for _ in 0..partitions {
         rng.shuffle(&mut homes);
-        let (first, count) = (terms.len(), if kind.is_additive() { rng.usize(1..=5) } else { 1 });
-        terms.extend(
-            homes.chunks(rng.usize(2..=4)).take(count).map(|homes| table(puzzle, homes, kind)),
-        );
+        let (first, size) = (terms.len(), rng.usize(if covers { 4 } else { 2 }..=most_tiles));
+        let some = if kind.is_additive() { rng.usize(1..=5) } else { 1 };
+        let patterns = homes.chunks(size).take(if covers { usize::MAX } else { some });
+        terms.extend(patterns.map(|homes| table(puzzle, homes, kind)));
+        if kind.is_additive() && !covers && rng.bool() {
+            let rest = homes.iter().copied().skip(size * some);
+            terms.push(Term::Costs(TileCosts::new(puzzle, Metric::Manhattan, rest)));
+        }
         sums.push((first..terms.len()).collect());
+    }
+    if !covers {
+        sums.push(vec![terms.len()]);
+        terms.push(Term::Costs(TileCosts::manhattan(puzzle)));
     }
     plan_of(puzzle, terms, sums)
 }
@@ -96,7 +108,8 @@ fn check_against_scratch(plan: &Arc<Plan>, board: &Board) {
     let length = first + 2 * counts.len() as u32;
     for level in simd::levels() {
         let options = Options { textbook: true, level, ..Options::default() };
-        let solver = Solver::new(plan.clone(), Arc::new(Machine::plain(plan.puzzle.grid)), options);
+        let solver =
+            Solver::new(plan.clone(), Arc::new(Machine::plain(plan.puzzle.grid).unwrap()), options);
         assert_eq!(
             solver.solve(board, None, &job()).unwrap().moves.unwrap().len(),
             length as usize
@@ -125,6 +138,27 @@ proptest! {
         let mut rng = fastrand::Rng::with_seed(seed);
         let plan = random_plan(&puzzle, kind, partitions, &mut rng);
         check_against_scratch(&plan, &puzzle.scramble(26, &mut rng));
+    }
+
+    /// With little memory the fringe is soon full, and the search below it drops sums.
+    #[test]
+    fn a_catalogue_finds_the_length_that_one_of_its_sums_does(
+        puzzle in puzzles(&[(4, 3), (3, 4)]),
+        seed: u64,
+    ) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let board = puzzle.scramble(200, &mut rng);
+        let machine = Arc::new(Machine::new(puzzle.grid, 8, &job()).unwrap());
+        let [one, many] = [1, 7].map(|partitions| {
+            let plan = random_plan(&puzzle, Kind::ZeroAware, partitions, &mut rng);
+            let small = Job::new(Limit { memory: Some(1 << 15), ..Limit::default() }, 1);
+            let solver = Solver::new(plan, machine.clone(), Options::default());
+            solver.solve(&board, None, &small).unwrap().moves.unwrap()
+        });
+        let mut end = board.clone();
+        end.follow(puzzle.grid, &many);
+        prop_assert!(end.is_solved());
+        prop_assert_eq!(many.len(), one.len());
     }
 
     #[test]
@@ -172,7 +206,7 @@ fn pruning_keeps_a_shortest_solution_from_every_blank_cell() {
             (vec![puzzle.solved()], HashMap::from([(puzzle.solved(), 0)]));
         let plan = plan_of(&puzzle, vec![Term::Costs(TileCosts::manhattan(&puzzle))], vec![]);
         let machine = Machine::new(grid, 14, &job()).unwrap();
-        assert!(machine.states() > Machine::plain(grid).states());
+        assert!(machine.states() > Machine::plain(grid).unwrap().states());
         let solver = Solver::new(plan, Arc::new(machine), Options::default());
         for index in 0.. {
             let Some(board) = boards.get(index).cloned() else { break };

@@ -57,8 +57,8 @@ pub fn from_rank(mut rank: usize, tiles: usize) -> impl Iterator<Item = Set> {
 
 /// [`rank`] as the sum of two look-ups, for sets below `1 << 2 * HALF_BITS`.
 pub struct SplitRank {
-    pub low: [u32; 1 << Self::HALF_BITS],
-    pub high: [u32; 1 << Self::HALF_BITS],
+    low: [u32; 1 << Self::HALF_BITS],
+    high: [u32; 1 << Self::HALF_BITS],
 }
 
 impl SplitRank {
@@ -75,6 +75,13 @@ impl SplitRank {
                 (part(half as Set), part((half as Set) << low_bits | ((1 << below) - 1)));
         }
         ranks
+    }
+
+    /// Bits past the two halves are ignored.
+    #[inline(always)]
+    pub fn of(&self, set: u32, low_bits: usize) -> u32 {
+        let half = |bits: u32| bits as usize % (1 << low_bits);
+        self.low[half(set)] + self.high[half(set >> low_bits)]
     }
 }
 
@@ -222,5 +229,12 @@ impl Rows {
     /// The records of a grid with at most 28 cells.
     pub fn short_records(&self) -> &[[u8; 32]] {
         self.records.as_chunks().0
+    }
+
+    /// As [`Self::row`], from one of those.
+    #[inline(always)]
+    pub fn short_row(record: &[u8; 32], blank: u8) -> usize {
+        u32::from_ne_bytes([record[0], record[1], record[2], record[3]]) as usize
+            + usize::from(record[(4 + usize::from(blank)) % 32])
     }
 }

@@ -227,7 +227,7 @@ impl Table {
         }
     }
 
-    pub(super) fn manhattan(&self, placement: &Placement) -> u32 {
+    pub(crate) fn manhattan(&self, placement: &Placement) -> u32 {
         self.distances
             .iter()
             .zip(placement.cells)

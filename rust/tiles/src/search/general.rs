@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use mossa_core::{Result, Stop};
 
-use super::kernel::{ALL_MOVES, Kernel, Work};
-use super::machine::{Machine, REFUSED};
+use super::kernel::{Kernel, Work};
+use super::machine::{Machine, State};
 use crate::heuristic::{Memo, Plan, Slide};
 use crate::puzzle::is_identity;
 use crate::{Board, Move};
-
-/// Only wild overestimates make a search this deep.
-const MOST_STACK_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Default)]
 pub struct Node {
@@ -21,9 +18,8 @@ pub struct Node {
     estimate: u32,
     /// Those of the node and its ancestors.
     later_siblings: u64,
-    state: u32,
+    state: State,
     blank: usize,
-    moves: u8,
 }
 
 #[derive(Default)]
@@ -64,9 +60,8 @@ impl General {
         memos.clear();
         for (index, parent) in parents.iter_mut().enumerate() {
             let first = children.len();
-            let next = self.machine.next[parent.state as usize];
             for step in Move::ALL.into_iter().rev() {
-                if next[step as usize] == REFUSED || parent.moves >> step as u8 & 1 == 0 {
+                if parent.state.moves() >> step as u8 & 1 == 0 {
                     continue;
                 }
                 let (from, to) =
@@ -86,7 +81,6 @@ impl General {
                 parent.homes.swap(from, to);
                 children.push((index, step, from, (children.len() - first) as u64));
             }
-            parent.moves = 0;
         }
         self.plan.call_functions(boards, memos)
     }
@@ -119,9 +113,8 @@ impl Kernel for General {
             path: vec![],
             estimate,
             later_siblings: 0,
-            state: blank as u32,
+            state: self.machine.start(blank),
             blank,
-            moves: ALL_MOVES,
         })
     }
 
@@ -165,7 +158,7 @@ impl Kernel for General {
             return Ok(Some(goal.clone()));
         }
         let depth = scratch.parents.last().map_or(0, |node| node.path.len());
-        if work.stack.len() * (self.node_bytes() + depth) > MOST_STACK_BYTES {
+        if (work.stack.len() * (self.node_bytes() + depth)) as u64 > work.most_bytes {
             return Err(Stop::Limit.into());
         }
         self.generate(scratch)?;
@@ -178,19 +171,14 @@ impl Kernel for General {
                 (&mut scratch.parents[parent], self.plan.combine(memos, &mut scratch.values));
             let needs = estimate.saturating_add(self.charge(parent.path.len() + 1));
             if needs > bound {
-                parent.moves |= 1 << step as u8;
                 work.next_bound =
                     if work.next_bound == 0 { needs } else { work.next_bound.min(needs) };
                 continue;
             }
-            let state = self.machine.next[parent.state as usize][step as usize];
-            let mut child = Node {
-                estimate,
-                state,
-                blank,
-                moves: ALL_MOVES,
-                ..scratch.spare.pop().unwrap_or_default()
-            };
+            let state = self.machine.table().after(parent.state, step as usize);
+            parent.state.forget(step as u8);
+            let mut child =
+                Node { estimate, state, blank, ..scratch.spare.pop().unwrap_or_default() };
             child.later_siblings = parent.later_siblings + siblings;
             refill(&mut child.homes, &parent.homes);
             refill(&mut child.memos, memos);
@@ -200,7 +188,7 @@ impl Kernel for General {
             work.stack.push(child);
         }
         for parent in scratch.parents.drain(..) {
-            if parent.moves != 0 && parent.estimate < work.keep_below {
+            if parent.state.moves() != 0 && parent.estimate < work.keep_below {
                 work.fringe.push(parent);
             } else if scratch.spare.len() < 4 * batch + 256 {
                 scratch.spare.push(parent);

@@ -4,15 +4,15 @@ use mossa_core::Result;
 
 use crate::{Board, Move};
 
-/// The moves of a node that are still to be tried, a bit for each.
-pub const ALL_MOVES: u8 = 0b1111;
-
 /// The nodes that the fast kernels expand together, so that their waits overlap.
 pub const BATCH: usize = 32;
 
+/// A parent and a move share a byte.
+pub const MOST_PARENTS: usize = 64;
+
 /// The moves of a batch of parents, each parent's last move first. Listing them takes no branch.
 pub struct MoveList {
-    codes: [u8; 4 * BATCH + 4],
+    codes: [u8; 4 * MOST_PARENTS + 4],
     len: usize,
 }
 
@@ -35,7 +35,7 @@ impl MoveList {
     #[inline(always)]
     pub fn push(&mut self, parent: usize, moves: u8) {
         let codes = Self::SETS[usize::from(moves) % 16] + parent as u32 * 0x0404_0404;
-        self.codes[self.len % (4 * BATCH)..][..4].copy_from_slice(&codes.to_le_bytes());
+        self.codes[self.len % (4 * MOST_PARENTS)..][..4].copy_from_slice(&codes.to_le_bytes());
         self.len += moves.count_ones() as usize;
     }
 
@@ -46,9 +46,25 @@ impl MoveList {
     /// Each parent and move.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.codes[..self.len]
-            .iter()
-            .map(|&code| (usize::from(code / 4) % BATCH, usize::from(code % 4)))
+        self.codes[..self.len].iter().map(|&code| (usize::from(code / 4), usize::from(code % 4)))
+    }
+}
+
+/// A node's first moves, two bits each, the first lowest.
+#[derive(Clone, Copy, Default)]
+pub struct Trail([u8; 24]);
+
+impl Trail {
+    #[inline(always)]
+    pub fn note(&mut self, depth: u8, step: u8) {
+        if let Some(byte) = self.0.get_mut(usize::from(depth / 4)) {
+            *byte |= step << (depth % 4 * 2);
+        }
+    }
+
+    pub fn moves(&self, depth: u8) -> Vec<Move> {
+        let four = |&byte: &u8| [0, 2, 4, 6].map(|at| Move::from_bits((byte >> at).into()));
+        self.0.iter().flat_map(four).take(depth.into()).collect()
     }
 }
 
@@ -59,10 +75,25 @@ pub struct Work<N> {
     pub fringe: Vec<N>,
     /// Only nodes with an estimate below this join the fringe.
     pub keep_below: u32,
+    /// The most memory that the stack may take.
+    pub most_bytes: u64,
     pub generated: u64,
     pub expanded: u64,
     /// No child that was cut would fit a bound below this. Kernels may leave it at 0.
     pub next_bound: u32,
+}
+
+impl<N: Copy> Work<N> {
+    /// Adds the chosen ones of a batch to the fringe, with no branch on the choice.
+    #[inline(always)]
+    pub fn keep(&mut self, parents: &[N], is_chosen: impl Fn(&N) -> bool) {
+        let (mut chosen, mut count) = ([0u8; MOST_PARENTS], 0);
+        for (index, parent) in parents.iter().enumerate() {
+            chosen[count % MOST_PARENTS] = index as u8;
+            count += usize::from(is_chosen(parent));
+        }
+        self.fringe.extend(chosen[..count].iter().map(|&index| &parents[usize::from(index)]));
+    }
 }
 
 pub trait Kernel: Send + Sync {

@@ -1,63 +1,52 @@
 //! A finite-state machine that refuses move sequences which duplicate others.
-//!
-//! From each cell, a sequence is redundant if a shorter one, or one as long and earlier in move
-//! order, has the same effect on the tiles. The first of the shortest solutions contains no redundant
-//! sequence, so it survives. Sequences are compared on the real grid from each cell in turn, so one
-//! that would cross an edge never stands in for one that does not.
-//!
-//! Taylor and Korf, "Pruning duplicate nodes in depth-first search" (1993).
 
-use std::collections::VecDeque;
-use std::sync::OnceLock;
-
-use fearless_simd::{prelude::*, u32x4};
-use mossa_core::memory::Buffer;
+use mossa_core::memory::{Buffer, prefetch};
 use mossa_core::{Cache, Job, Result};
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Board, Grid, Move};
+use super::redundant::{self, REFUSED, Transitions};
+use crate::{Grid, Move};
 
-pub const REFUSED: u32 = u32::MAX;
 /// Nothing but a move and its reverse is redundant below this length.
 const SHORTEST_DUPLICATE: usize = 6;
 const MOST_CELLS: usize = 256;
 const BYTES_A_SEQUENCE: u64 = 24;
 
-/// Moves, two bits each, the first highest, under a leading one. So shorter sequences are smaller.
-type Sequence = u64;
+/// A state's number, above a bit for each move that is still to be tried from it. So a node
+/// whose children are all cut never reads the machine.
+#[derive(Clone, Copy, Default)]
+pub struct State(u32);
 
-fn length(sequence: Sequence) -> u32 {
-    sequence.ilog2() / 2
+impl State {
+    #[inline(always)]
+    pub fn moves(self) -> u8 {
+        self.0 as u8 % 16
+    }
+
+    #[inline(always)]
+    pub fn with_moves(self, moves: u8) -> Self {
+        Self(self.0 & !15 | u32::from(moves))
+    }
+
+    #[inline(always)]
+    pub fn forget(&mut self, step: u8) {
+        self.0 &= !(1 << (step % 4));
+    }
 }
 
-fn moves(sequence: Sequence) -> impl Iterator<Item = Move> {
-    (0..length(sequence)).rev().map(move |at| Move::from_bits(sequence >> (2 * at)))
-}
-
-/// A search with the blank in cell `c` starts in state `c`.
 pub struct Machine {
-    /// The state after each move, or `REFUSED`, as it also is at the grid's edge.
-    pub(crate) next: Vec<[u32; 4]>,
+    starts: Vec<State>,
+    next: Buffer<[u32; 4]>,
 }
 
 impl Machine {
     /// Refuses only the move that undoes the last.
-    pub fn plain(grid: Grid) -> Self {
-        let after = |cell: usize, last: Option<Move>| {
-            Move::ALL.map(|step| {
-                let onward = grid.neighbour(cell, step).filter(|_| last != Some(step.reverse()));
-                onward.map_or(REFUSED, |cell| (grid.cells() + 4 * cell + step as usize) as u32)
-            })
-        };
-        let starts = (0..grid.cells()).map(|cell| after(cell, None));
-        Self {
-            next: starts
-                .chain(
-                    (0..grid.cells())
-                        .flat_map(|cell| Move::ALL.map(|last| after(cell, Some(last)))),
-                )
-                .collect(),
-        }
+    pub fn plain(grid: Grid) -> Result<Self> {
+        Self::from_transitions(grid, &no_undoing(grid))
+    }
+
+    /// Refuses the redundant sequences of up to `longest` moves.
+    pub fn new(grid: Grid, longest: usize, job: &Job) -> Result<Self> {
+        Self::from_transitions(grid, &redundant::transitions(grid, longest, job)?)
     }
 
     /// The best machine that comparing about this many sequences gives, or as many as fit.
@@ -67,155 +56,49 @@ impl Machine {
         cache: Option<&Cache>,
         job: &Job,
     ) -> Result<Self> {
-        let plain = Self::plain(grid);
-        let sequences =
-            if sequences > 0 { sequences.min(job.memory_allowed() / BYTES_A_SEQUENCE) } else { 0 };
-        let longest = plain.longest_within(grid, sequences);
-        if longest < SHORTEST_DUPLICATE || grid.cells() > MOST_CELLS {
-            return Ok(plain);
+        if sequences == 0 || grid.cells() > MOST_CELLS {
+            return Self::plain(grid);
+        }
+        let longest = longest_within(grid, sequences.min(job.memory_allowed() / BYTES_A_SEQUENCE));
+        if longest < SHORTEST_DUPLICATE {
+            return Self::plain(grid);
         }
         let build = || {
-            let next = Self::new(grid, longest, job)?.next;
+            let next = redundant::transitions(grid, longest, job)?;
             let mut bytes = Buffer::zeroed(size_of_val(&next[..]))?;
-            bytes
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(next.as_flattened())
-                .for_each(|(word, state)| *word = state.to_le_bytes());
+            for (word, state) in bytes.as_chunks_mut().0.iter_mut().zip(next.as_flattened()) {
+                *word = state.to_le_bytes();
+            }
             Ok(bytes)
         };
         let (width, height) = (grid.width, grid.height);
+        let label = format!("tiles-{width}x{height}-moves");
         let description = format!("tiles-machine {width} {height} {longest}");
-        let file = Cache::fetch(
-            cache,
-            &format!("tiles-{width}x{height}-moves"),
-            &description,
-            job,
-            build,
-        )?;
-        Ok(Self {
-            next: file
-                .as_chunks()
-                .0
-                .as_chunks()
-                .0
-                .iter()
-                .map(|words| words.map(u32::from_le_bytes))
-                .collect(),
-        })
+        let file = Cache::fetch(cache, &label, &description, job, build)?;
+        let states = file.as_chunks().0.as_chunks().0.iter();
+        let next: Transitions = states.map(|words| words.map(u32::from_le_bytes)).collect();
+        Self::from_transitions(grid, &next)
     }
 
-    /// The greatest length at which this machine accepts no more than so many sequences.
-    fn longest_within(&self, grid: Grid, sequences: u64) -> usize {
-        let mut onward = vec![1u64; self.next.len()];
-        let fits = |_: &usize| {
-            onward = self
-                .next
-                .iter()
-                .map(|next| next.iter().filter_map(|&state| onward.get(state as usize)).sum())
-                .collect();
-            onward[..grid.cells()].iter().sum::<u64>() <= sequences
+    fn from_transitions(grid: Grid, transitions: &[[u32; 4]]) -> Result<Self> {
+        let legal = |next: &[u32; 4]| (0..4).map(|at| u8::from(next[at] != REFUSED) << at).sum();
+        let moves: Vec<u8> = transitions.iter().map(legal).collect();
+        let state = |number: u32| {
+            moves.get(number as usize).map_or(0, |&moves| number << 4 | u32::from(moves))
         };
-        (0..30).take_while(fits).count()
+        let mut next = Buffer::zeroed(transitions.len())?;
+        next.iter_mut().zip(transitions).for_each(|(next, numbers)| *next = numbers.map(state));
+        Ok(Self { starts: (0..grid.cells() as u32).map(state).map(State).collect(), next })
     }
 
-    pub fn new(grid: Grid, longest: usize, job: &Job) -> Result<Self> {
-        job.begin("finding duplicate move sequences", Some(grid.cells() as u64));
-        let found: Vec<OnceLock<FxHashSet<Sequence>>> =
-            (0..grid.cells()).map(|_| OnceLock::new()).collect();
-        job.try_for_each(found.iter().enumerate(), |(cell, found)| {
-            let _ = found.set(redundant_from(grid, cell, longest, job)?);
-            job.advance(1);
-            Result::<()>::Ok(())
-        })?;
-        let found: Vec<_> = found.into_iter().filter_map(OnceLock::into_inner).collect();
-
-        // A tree of the sequences that are not redundant merely because their tails are.
-        const UNSET: u32 = REFUSED - 1;
-        let mut next = vec![[UNSET; 4]; grid.cells()];
-        for (cell, sequences) in found.iter().enumerate() {
-            job.check()?;
-            for &sequence in sequences {
-                let (bits, first) =
-                    (2 * length(sequence) - 2, moves(sequence).next().unwrap_or(Move::Up));
-                if found[cell.wrapping_add(grid.offset(first))]
-                    .contains(&(sequence % (1 << bits) + (1 << bits)))
-                {
-                    continue;
-                }
-                let mut state = cell;
-                for step in moves(sequence >> 2) {
-                    if next[state][step as usize] == UNSET {
-                        next[state][step as usize] = next.len() as u32;
-                        next.push([UNSET; 4]);
-                    }
-                    state = next[state][step as usize] as usize;
-                }
-                next[state][sequence as usize % 4] = REFUSED;
-            }
-        }
-        // Aho and Corasick: where the tree ends, go on as from the longest tail that it holds.
-        let from_nothing = |cell| {
-            Move::ALL.map(|step| grid.neighbour(cell, step).map_or(REFUSED, |cell| cell as u32))
-        };
-        let mut queue: VecDeque<(usize, Option<usize>)> =
-            (0..grid.cells()).map(|cell| (cell, None)).collect();
-        while let Some((state, tail)) = queue.pop_front() {
-            let from_tail = tail.map_or_else(|| from_nothing(state), |tail| next[tail]);
-            for (target, from_tail) in next[state].iter_mut().zip(from_tail) {
-                match *target {
-                    UNSET => *target = from_tail,
-                    REFUSED => {}
-                    child => queue.push_back((child as usize, Some(from_tail as usize))),
-                }
-            }
-        }
-        Self { next }.minimal(grid.cells(), job)
+    pub(super) fn start(&self, blank: usize) -> State {
+        self.starts[blank]
     }
 
-    /// Merges the states that accept the same sequences, and numbers them in the order in which a
-    /// breadth-first walk meets them, so that those used most lie together.
-    fn minimal(self, starts: usize, job: &Job) -> Result<Self> {
-        let class_of =
-            |classes: &[u32], state: u32| classes.get(state as usize).copied().unwrap_or(REFUSED);
-        let (mut classes, mut count) =
-            ((0..self.next.len()).map(|state| state.min(starts) as u32).collect::<Vec<_>>(), 0);
-        loop {
-            job.check()?;
-            let mut names = FxHashMap::default();
-            let name = |(next, &class): (&[u32; 4], &u32)| {
-                let fresh = names.len() as u32;
-                *names.entry((class, next.map(|state| class_of(&classes, state)))).or_insert(fresh)
-            };
-            classes = self.next.iter().zip(&classes).map(name).collect();
-            if std::mem::replace(&mut count, names.len()) == names.len() {
-                break;
-            }
-        }
-        let (mut numbers, mut members, mut next) =
-            (vec![REFUSED; count], (0..starts).collect::<Vec<_>>(), vec![]);
-        (0..starts).for_each(|state| numbers[classes[state] as usize] = state as u32);
-        while let Some(&member) = members.get(next.len()) {
-            next.push(self.next[member].map(|state| {
-                let Some(number) = numbers.get_mut(class_of(&classes, state) as usize) else {
-                    return REFUSED;
-                };
-                if *number == REFUSED {
-                    *number = members.len() as u32;
-                    members.push(state as usize);
-                }
-                *number
-            }));
-        }
-        Ok(Self { next })
-    }
-
-    /// A bit for each move that is not refused.
+    /// The view for a kernel's loops.
     #[inline(always)]
-    pub(super) fn legal_moves<S: Simd>(&self, simd: S, state: u32) -> u8 {
-        u32x4::from_slice(simd, &self.next[state as usize]).simd_eq(REFUSED).to_bitmask() as u8
-            ^ 0b1111
+    pub(super) fn table(&self) -> Onward<'_> {
+        Onward(&self.next)
     }
 
     pub fn states(&self) -> usize {
@@ -223,79 +106,41 @@ impl Machine {
     }
 }
 
-/// A board that goes from one sequence to another by way of the beginning that they share.
-struct Replay {
-    grid: Grid,
-    board: Board,
-    sequence: Sequence,
-}
+#[derive(Clone, Copy)]
+pub struct Onward<'a>(&'a [[u32; 4]]);
 
-impl Replay {
-    fn new(grid: Grid, blank: usize) -> Self {
-        Self {
-            grid,
-            board: Board { homes: (0..grid.cells() as u16).collect(), blank },
-            sequence: 1,
-        }
+impl Onward<'_> {
+    #[inline(always)]
+    pub fn after(self, state: State, step: usize) -> State {
+        State(self.0[state.0 as usize >> 4][step % 4])
     }
 
-    fn go_to(&mut self, sequence: Sequence) -> &Board {
-        let ahead = |of: Sequence| {
-            length(sequence).checked_sub(length(of)).filter(|more| sequence >> (2 * more) == of)
-        };
-        while ahead(self.sequence).is_none() {
-            self.board.follow(self.grid, &[Move::from_bits(self.sequence).reverse()]);
-            self.sequence >>= 2;
-        }
-        for at in (0..ahead(self.sequence).unwrap_or_default()).rev() {
-            self.board.follow(self.grid, &[Move::from_bits(sequence >> (2 * at))]);
-        }
-        self.sequence = sequence;
-        &self.board
+    #[inline(always)]
+    pub fn prefetch(self, state: State) {
+        prefetch(self.0.as_ptr().wrapping_add(state.0 as usize >> 4));
     }
 }
 
-/// The sequences from `start` that are redundant although no beginning of them is.
-fn redundant_from(
-    grid: Grid,
-    start: usize,
-    longest: usize,
-    job: &Job,
-) -> Result<FxHashSet<Sequence>> {
-    let cells = grid.cells();
-    let [mut here, mut there, mut again] = [start; 3].map(|start| Replay::new(grid, start));
-    let mut rng = fastrand::Rng::with_seed(0);
-    let keys: Vec<u64> = (0..cells * cells).map(|_| rng.u64(..)).collect();
-    let mut first_with_hash = FxHashMap::from_iter([(0, 1)]);
-    let (mut redundant, mut layer) = (FxHashSet::default(), vec![(1, 0u64)]);
-    for _ in 0..longest {
-        let mut next = Vec::with_capacity(3 * layer.len());
-        first_with_hash.reserve(2 * layer.len());
-        for (index, &(sequence, hash)) in layer.iter().enumerate() {
-            if index % 4096 == 0 {
-                job.check()?;
-            }
-            let &Board { ref homes, blank } = here.go_to(sequence);
-            for (step, cell) in grid.neighbours(blank) {
-                let (child, tile) = (sequence << 2 | step as u64, usize::from(homes[cell]));
-                if sequence > 1 && Move::from_bits(sequence) == step.reverse() {
-                    // One of length two is enough: the longer ones have it as their tail.
-                    if length(child) == 2 {
-                        redundant.insert(child);
-                    }
-                    continue;
-                }
-                let hash = hash ^ keys[tile * cells + cell] ^ keys[tile * cells + blank];
-                let first = *first_with_hash.entry(hash).or_insert(child);
-                // Equal hashes only suggest; the boards decide.
-                if first != child && there.go_to(first) == again.go_to(child) {
-                    redundant.insert(child);
-                } else {
-                    next.push((child, hash));
-                }
-            }
-        }
-        layer = next;
-    }
-    Ok(redundant)
+fn no_undoing(grid: Grid) -> Transitions {
+    let after = |cell: usize, last: Option<Move>| {
+        Move::ALL.map(|step| {
+            let onward = grid.neighbour(cell, step).filter(|_| last != Some(step.reverse()));
+            onward.map_or(REFUSED, |cell| (grid.cells() + 4 * cell + step as usize) as u32)
+        })
+    };
+    let later = |cell| Move::ALL.map(|last| after(cell, Some(last)));
+    let starts = (0..grid.cells()).map(|cell| after(cell, None));
+    starts.chain((0..grid.cells()).flat_map(later)).collect()
+}
+
+/// The greatest length at which there are no more than so many sequences that undo no move.
+fn longest_within(grid: Grid, sequences: u64) -> usize {
+    let next = no_undoing(grid);
+    let mut onward = vec![1u64; next.len()];
+    let fits = |_: &usize| {
+        let sum = |next: &[u32; 4]| next.iter().filter_map(|&to| onward.get(to as usize)).sum();
+        onward = next.iter().map(sum).collect();
+        onward[..grid.cells()].iter().sum::<u64>() <= sequences
+    };
+    (0..30).take_while(fits).count()
 }

@@ -3,12 +3,14 @@
 mod attempt;
 mod cursor;
 mod driver;
+mod excess;
 mod general;
 mod kernel;
-mod layout;
 mod machine;
 mod packed;
-mod tables;
+mod redundant;
+mod shape;
+mod steps;
 mod walker;
 
 use std::sync::{Arc, Mutex};
@@ -16,15 +18,17 @@ use std::sync::{Arc, Mutex};
 pub use attempt::Budget;
 pub use cursor::{CHUNKS, Cursor};
 use driver::{Engine, Request};
+use excess::Excess;
 use fearless_simd::Level;
 use general::General;
-use layout::Shape;
 pub use machine::Machine;
 use mossa_core::{Job, Limit, Result, Status};
 use packed::{CostTable, Estimator, Packed};
-use tables::Tables;
+use shape::Shape;
+use steps::Steps;
 
 use crate::heuristic::{Plan, Term, TileCosts};
+use crate::pdb::Encoding;
 use crate::{Board, Move, Solution};
 
 const FRINGE_BYTES: usize = 8 << 20;
@@ -79,29 +83,24 @@ fn packed_engine(
     }
 }
 
-/// The kernel with the smallest nodes that hold the plan.
-fn table_engine<const STEPS: bool>(
-    shape: &Shape,
-    machine: &Arc<Machine>,
-    level: Level,
-) -> Option<Box<dyn Engine>> {
-    Tables::<16, 4, 2, STEPS>::new(shape, machine, level)
-        .map(boxed)
-        .or_else(|| Tables::<32, 8, 2, STEPS>::new(shape, machine, level).map(boxed))
-        .or_else(|| Tables::<16, 8, 8, STEPS>::new(shape, machine, level).map(boxed))
-        .or_else(|| Tables::<32, 16, 4, STEPS>::new(shape, machine, level).map(boxed))
-        .or_else(|| Tables::<32, 32, 16, STEPS>::new(shape, machine, level).map(boxed))
+/// Where there is a choice, the kernel with the smallest nodes that hold the plan.
+fn table_engine(plan: &Plan, machine: &Arc<Machine>, options: Options) -> Option<Box<dyn Engine>> {
+    let (shape, level) = (&Shape::of(plan)?, options.level);
+    match shape.encoding {
+        Encoding::Step => Steps::new(shape, machine, !options.textbook, level).map(boxed),
+        Encoding::Excess => Excess::<16, 4, 2>::new(shape, machine, level)
+            .map(boxed)
+            .or_else(|| Excess::<32, 8, 2>::new(shape, machine, level).map(boxed))
+            .or_else(|| Excess::<32, 16, 4>::new(shape, machine, level).map(boxed))
+            .or_else(|| Excess::<32, 32, 16>::new(shape, machine, level).map(boxed)),
+        Encoding::Byte => None,
+    }
 }
 
 impl Solver {
     pub fn new(plan: Arc<Plan>, machine: Arc<Machine>, options: Options) -> Self {
-        let level = options.level;
-        let tables = |shape| {
-            table_engine::<false>(&shape, &machine, level)
-                .or_else(|| table_engine::<true>(&shape, &machine, level))
-        };
-        let special =
-            || packed_engine(&plan, &machine, level).or_else(|| Shape::of(&plan).and_then(tables));
+        let tables = || table_engine(&plan, &machine, options);
+        let special = || packed_engine(&plan, &machine, options.level).or_else(tables);
         let general = || boxed(General::new(plan.clone(), machine.clone(), options.weight));
         let engine = (options.weight == 1.0).then(special).flatten().unwrap_or_else(general);
         Self { manhattan: TileCosts::manhattan(&plan.puzzle), plan, options, engine }

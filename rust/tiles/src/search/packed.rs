@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use mossa_core::Result;
 
-use super::kernel::{ALL_MOVES, BATCH, Kernel, MoveList, Work};
-use super::machine::Machine;
+use super::kernel::{BATCH, Kernel, MoveList, Work};
+use super::machine::{Machine, State};
 use crate::heuristic::{LinearConflict, Memo, Plan, Slide, TileCosts, WalkingDistance};
 use crate::{Board, Move};
 
@@ -72,12 +72,11 @@ pub struct Node {
     memo: Memo,
     /// The first moves, the first lowest.
     path: u64,
-    state: u32,
+    state: State,
     /// See [`Kernel::beyond`].
     beyond: u32,
     depth: u32,
-    blank: u16,
-    moves: u16,
+    blank: u32,
 }
 
 pub struct Packed<E> {
@@ -93,9 +92,8 @@ fn pack(homes: impl DoubleEndedIterator<Item = u64>) -> u64 {
 
 impl<E: Estimator> Packed<E> {
     #[inline(always)]
-    fn run<S: Simd>(
+    fn run(
         &self,
-        simd: S,
         work: &mut Work<Node>,
         parents: &mut [Node; BATCH],
         bound: u32,
@@ -119,17 +117,16 @@ impl<E: Estimator> Packed<E> {
             parents[..count].copy_from_slice(&work.stack[base..top]);
             let mut moves = MoveList::new();
             for (index, parent) in parents[..count].iter().enumerate() {
-                moves
-                    .push(index, parent.moves as u8 & self.machine.legal_moves(simd, parent.state));
+                moves.push(index, parent.state.moves());
             }
             if work.stack.len() < base + 4 * BATCH {
                 work.stack.resize(base + 5 * BATCH, Node::default());
             }
             let (slots, mut kept) = (&mut work.stack[base..base + 4 * BATCH], 0);
-            let (states, mut fitting) = (&self.machine.next[..], [false; 4 * BATCH]);
+            let (states, mut fitting) = (self.machine.table(), [false; 4 * BATCH]);
             for (made, (index, step)) in moves.iter().enumerate() {
-                let parent = &parents[index];
-                let to = usize::from(parent.blank) % 16;
+                let parent = &parents[index % BATCH];
+                let to = parent.blank as usize % 16;
                 let from = to.wrapping_add(offsets[step]) % 16;
                 let home = home_at(parent.board, from);
                 let swap = (home ^ blank_home) as u64;
@@ -139,11 +136,10 @@ impl<E: Estimator> Packed<E> {
                     board,
                     memo,
                     path: parent.path | (step as u64).unbounded_shl(2 * parent.depth),
-                    state: states[parent.state as usize][step],
+                    state: states.after(parent.state, step),
                     beyond: parent.beyond.wrapping_add(made as u32),
                     depth: parent.depth + 1,
-                    blank: from as u16,
-                    moves: ALL_MOVES.into(),
+                    blank: from as u32,
                 };
                 let fits = self.estimator.value(memo) + parent.depth < bound;
                 fitting[made % (4 * BATCH)] = fits;
@@ -152,11 +148,11 @@ impl<E: Estimator> Packed<E> {
             if work.keep_below > 0 {
                 let mut cut = [0; BATCH];
                 for ((index, step), &fits) in moves.iter().zip(&fitting) {
-                    cut[index] |= u16::from(!fits) << step;
+                    cut[index] |= u8::from(!fits) << step;
                 }
                 for (parent, moves) in parents.iter().zip(cut) {
                     if moves != 0 && self.estimator.value(parent.memo) < work.keep_below {
-                        work.fringe.push(Node { moves, ..*parent });
+                        work.fringe.push(Node { state: parent.state.with_moves(moves), ..*parent });
                     }
                 }
             }
@@ -185,9 +181,8 @@ impl<E: Estimator> Kernel for Packed<E> {
         Ok(Node {
             board: pack(board.homes.iter().map(|&home| home.into())),
             memo: self.plan.terms[0].memo(&board.homes),
-            state: board.blank as u32,
-            blank: board.blank as u16,
-            moves: ALL_MOVES.into(),
+            state: self.machine.start(board.blank),
+            blank: board.blank as u32,
             ..Node::default()
         })
     }
@@ -216,6 +211,6 @@ impl<E: Estimator> Kernel for Packed<E> {
         bound: u32,
         most: u64,
     ) -> Result<Option<Node>> {
-        Ok(dispatch!(self.level, simd => self.run(simd, work, parents, bound, most)))
+        Ok(dispatch!(self.level, _simd => self.run(work, parents, bound, most)))
     }
 }

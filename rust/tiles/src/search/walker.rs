@@ -16,6 +16,8 @@ use super::kernel::{Kernel, Work};
 const SLICE: u64 = 1 << 14;
 /// Cut nodes that are gathered before they are scouted.
 const SCOUTING_BATCH: usize = 512;
+/// Only wild overestimates, or huge boards, make a stack this large.
+const MOST_STACK_BYTES: u64 = 256 << 20;
 
 /// One thread's tools.
 pub struct Walker<'a, K: Kernel> {
@@ -31,6 +33,7 @@ impl<'a, K: Kernel> Walker<'a, K> {
             stack: vec![],
             fringe: vec![],
             keep_below: 0,
+            most_bytes: MOST_STACK_BYTES.min(job.limit.memory.unwrap_or(u64::MAX)),
             generated: 0,
             expanded: 0,
             next_bound: 0,

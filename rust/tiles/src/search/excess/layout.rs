@@ -1,84 +1,12 @@
-//! A plan of tables, compiled into what the table kernel reads for each move.
+//! A plan of tables, compiled into what the kernel reads for each move.
 //!
 //! `C` bounds the cells, and `M` the look-ups that one tile can change.
 
 use std::sync::Arc;
 
 use crate::Move;
-use crate::heuristic::{Plan, Term};
-use crate::pdb::{Encoding, FACTORIAL, Lookup, SplitRank};
-
-/// One byte for each sum of the plan.
-pub type Sums = [u8; MOST_SUMS];
-pub const MOST_SUMS: usize = 16;
-/// Their orders must fit in 16 bits.
-const MOST_TILES: usize = 8;
-
-/// A plan that is a maximum of sums of tile costs and of tables with one encoding.
-pub struct Shape<'a> {
-    pub plan: &'a Plan,
-    pub sums: Vec<Vec<usize>>,
-    /// Each with its place among the terms.
-    pub lookups: Vec<(usize, &'a Lookup)>,
-    pub encoding: Encoding,
-    /// The most look-ups that a move changes.
-    pub changes: usize,
-}
-
-impl<'a> Shape<'a> {
-    pub fn of(plan: &'a Plan) -> Option<Self> {
-        let cells =
-            Some(plan.puzzle.grid.cells()).filter(|&cells| cells <= 2 * SplitRank::HALF_BITS)?;
-        let (mut lookups, mut greatest) = (vec![], vec![]);
-        for (index, term) in plan.terms.iter().enumerate() {
-            greatest.push(match term {
-                Term::Table(lookup) if lookup.table.spec.tiles() <= MOST_TILES => {
-                    lookups.push((index, lookup));
-                    lookup.table.histogram().len() as u32
-                }
-                Term::Costs(costs) => (0..cells)
-                    .filter_map(|home| (0..cells).map(|cell| costs.cost(home, cell)).max())
-                    .sum(),
-                _ => return None,
-            });
-        }
-        let (encoding, sums) = (lookups.first()?.1.table.encoding, plan.sums(MOST_SUMS)?);
-        let changes = (0..cells)
-            .map(|home| lookups.iter().filter(|(_, lookup)| lookup.follows(home)).count())
-            .max()?;
-        let fits_byte =
-            |sum: &Vec<usize>| sum.iter().map(|&term| greatest[term]).sum::<u32>() < 255;
-        let repeats = |sum: &Vec<usize>| (1..sum.len()).any(|at| sum[..at].contains(&sum[at]));
-        let uniform = encoding != Encoding::Byte
-            && lookups.iter().all(|(_, lookup)| lookup.table.encoding == encoding);
-        (uniform && sums.iter().all(fits_byte) && !sums.iter().any(repeats)).then_some(Self {
-            plan,
-            sums,
-            lookups,
-            encoding,
-            changes,
-        })
-    }
-
-    fn mask(&self, has: impl Fn(&[usize]) -> bool) -> Sums {
-        std::array::from_fn(
-            |index| if self.sums.get(index).is_some_and(|sum| has(sum)) { 255 } else { 0 },
-        )
-    }
-
-    /// What a term adds for one tile in one cell, whatever the other tiles do.
-    fn own_cost(&self, term: usize, home: usize, cell: usize) -> u8 {
-        match &self.plan.terms[term] {
-            Term::Costs(costs) => costs.cost(home, cell) as u8,
-            Term::Table(lookup)
-                if self.encoding == Encoding::Excess && lookup.tile(home).is_some() =>
-            {
-                self.plan.puzzle.grid.distance(home, cell) as u8
-            }
-            _ => 0,
-        }
-    }
-}
+use crate::pdb::{FACTORIAL, Lookup, SplitRank};
+use crate::search::shape::{Shape, Sums};
 
 /// One look-up, as it changes when one tile moves.
 #[repr(C, align(64))]
@@ -90,8 +18,6 @@ pub struct Change<const C: usize> {
     pub slot: u32,
     /// All ones if the tile is in the pattern.
     pub in_pattern: u32,
-    /// All ones, but none in the one change that a tile outside every pattern is given.
-    pub real: u32,
     pub is_last: bool,
     /// The table's cell for each cell.
     pub cells: [u8; C],
@@ -121,8 +47,6 @@ pub struct Layout<const C: usize, const M: usize> {
     /// For each look-up.
     pub ranks: Vec<Arc<SplitRank>>,
     pub members: Vec<Sums>,
-    /// What to take off each sum. A look-up with a penalty counts every move, so it is alone in its sums.
-    pub penalties: Sums,
 }
 
 impl<const C: usize, const M: usize> Layout<C, M> {
@@ -149,23 +73,11 @@ impl<const C: usize, const M: usize> Layout<C, M> {
             shape.lookups.iter().map(|(term, _)| shape.mask(|sum| sum.contains(term))).collect();
         let tiles: Vec<_> =
             (0..C).map(|home| Tile::new(shape, &members, home % grid.cells())).collect();
-        let mut ranks: [Option<Arc<SplitRank>>; MOST_TILES + 1] = Default::default();
-        let rank = |(_, lookup): &(usize, &Lookup)| {
-            let tiles = lookup.table.spec.tiles();
-            ranks[tiles]
-                .get_or_insert_with(|| Arc::new(SplitRank::new(Self::LOW_BITS, tiles)))
-                .clone()
-        };
         Some(Self {
             tiles: tiles.try_into().ok()?,
             passed,
             reads_both_ways: shape.lookups.iter().any(|(_, lookup)| way(lookup) == 1),
-            ranks: shape.lookups.iter().map(rank).collect(),
-            penalties: std::array::from_fn(|sum| {
-                let held =
-                    shape.lookups.iter().zip(&members).filter(|(_, members)| members[sum] != 0);
-                held.map(|((_, lookup), _)| lookup.penalty).sum::<u32>().min(255) as u8
-            }),
+            ranks: shape.ranks(Self::LOW_BITS),
             members,
         })
     }
@@ -191,21 +103,10 @@ impl<const C: usize, const M: usize> Tile<C, M> {
                     .mask(|sum| pending.iter().all(|&slot| !sum.contains(&shape.lookups[slot].0))),
                 slot: slot as u32,
                 in_pattern: if lookup.tile(home).is_some() { u32::MAX } else { 0 },
-                real: if index < slots.len() { u32::MAX } else { 0 },
                 is_last: pending.is_empty(),
                 cells: std::array::from_fn(|cell| lookup.cells[cell % grid.cells()]),
             }
         };
-        let cost = |cell: usize, sum: usize| {
-            shape
-                .sums
-                .get(sum)
-                .into_iter()
-                .flatten()
-                .map(|&term| shape.own_cost(term, home, cell % grid.cells()))
-                .sum()
-        };
-
         let mut order_steps = [[[0; M]; C]; 8];
         for step in Move::ALL {
             let Some((blank, from)) =
@@ -232,7 +133,7 @@ impl<const C: usize, const M: usize> Tile<C, M> {
         Self {
             changes: std::array::from_fn(change),
             change_count: slots.len(),
-            costs: std::array::from_fn(|cell| std::array::from_fn(|sum| cost(cell, sum))),
+            costs: shape.costs(home),
             order_steps,
         }
     }
