@@ -7,6 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::call::exception;
+use crate::record::untrack;
 
 #[pyclass(frozen, eq, hash, module = "mossa._core.sokoban")]
 #[derive(PartialEq, Eq, Hash)]
@@ -16,10 +17,10 @@ pub struct Board(pub level::Level);
 impl Board {
     /// The arguments of its ValueError are the cause and the place.
     #[new]
-    fn new(rows: &str) -> PyResult<Self> {
-        level::Level::new(rows)
-            .map(Self)
-            .map_err(|flaw| PyValueError::new_err((flaw.cause, flaw.place)))
+    fn new<'py>(py: Python<'py>, rows: &str) -> PyResult<Bound<'py, Self>> {
+        let level = level::Level::new(rows);
+        let level = level.map_err(|flaw| PyValueError::new_err((flaw.cause, flaw.place)))?;
+        Bound::new(py, Self(level)).inspect(|board| untrack(board))
     }
 
     fn __getnewargs__(&self) -> (String,) {
