@@ -1,40 +1,53 @@
 //! Beam search: breadth-first, keeping only the most promising boards of each layer.
 
-use mossa_core::{Meter, Stop};
+use mossa_core::{Job, Meter, Stop};
 
-use crate::heuristic::{LinearConflict, Slide};
+use super::disorder::{Disorder, Estimate, MOST_CELLS, Row, Way, row_at};
+use super::effort::Effort;
 use crate::{Board, Move, Puzzle};
 
-pub const MOST_CELLS: usize = 256;
+/// A beam that has met no better board in this many layers is going round in circles.
+const PATIENCE: usize = 120;
+/// The children that are sorted to find which are good enough to keep.
+const SAMPLE: usize = 512;
+/// Slots for each board of a layer in the table of those seen.
+const SLOTS: usize = 8;
+/// Boards between two looks at the job.
+const STRIDE: usize = 1 << 10;
 
 #[derive(Clone, Copy)]
 struct Entry {
-    hash: u64,
-    /// The sum of the squares of the rows and columns that tiles are from home.
-    squares: u32,
-    /// Linear conflict, which never overestimates.
-    bound: u16,
+    estimate: Estimate,
+    /// The parent's index, and in the two lowest bits the move from there.
+    link: u32,
     blank: u8,
-    step: Move,
-    parent: u32,
-    manhattan: u32,
 }
 
 impl Entry {
-    /// Squares make far tiles urgent, and conflicts cost far more than the two moves that can be
-    /// proved. The weights are fitted on random boards from 5×5 to 7×7.
-    fn score(&self) -> u32 {
-        3 * self.squares + 10 * u32::from(self.bound) - 8 * self.manhattan
+    fn parent(&self) -> usize {
+        self.link as usize >> 2
     }
+
+    /// Ties are broken evenly, since a beam would otherwise keep to one family.
+    fn rank(&self) -> i64 {
+        i64::from(self.estimate.disorder) << 32 | i64::from(self.link.wrapping_mul(0x9e37_79b9))
+    }
+}
+
+#[derive(Default)]
+struct Layer {
+    entries: Vec<Entry>,
+    hashes: Vec<u64>,
+    boards: Vec<u8>,
 }
 
 pub struct Beam {
     cells: usize,
-    neighbours: Vec<Vec<(Move, usize)>>,
-    conflict: LinearConflict,
-    /// For each home and cell: the squares and the Manhattan distance.
-    costs: Vec<[u32; 2]>,
-    keys: Vec<u64>,
+    disorder: Disorder,
+    /// For each cell of the blank and its last move: those that do not undo it.
+    ways: Vec<Vec<Way>>,
+    /// A board's hash is the sum, over its tiles, of their home's key times their cell's.
+    keys: [Row<u64>; 2],
 }
 
 pub enum Found {
@@ -47,143 +60,163 @@ pub enum Found {
 
 impl Beam {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let (grid, cells) = (puzzle.grid, puzzle.grid.cells());
-        let cost = |home: usize, cell: usize| {
-            let (rows, columns) = (
-                grid.row(home).abs_diff(grid.row(cell)),
-                grid.column(home).abs_diff(grid.column(cell)),
-            );
-            if home == puzzle.blank_home() {
-                [0; 2]
-            } else {
-                [(rows * rows + columns * columns) as u32, (rows + columns) as u32]
-            }
+        let (cells, mut rng) = (puzzle.grid.cells(), fastrand::Rng::with_seed(0));
+        let onward = |index: usize| {
+            let steps = Move::ALL.into_iter().filter(|step| step.reverse() as usize != index % 4);
+            steps.filter_map(|step| Way::new(puzzle, index / 4, step)).collect()
         };
-        let mut rng = fastrand::Rng::with_seed(0);
         Self {
             cells,
-            neighbours: (0..cells).map(|cell| grid.neighbours(cell).collect()).collect(),
-            conflict: LinearConflict::new(puzzle),
-            costs: (0..cells * cells).map(|index| cost(index / cells, index % cells)).collect(),
-            keys: (0..cells * cells).map(|_| rng.u64(..)).collect(),
+            disorder: Disorder::new(puzzle),
+            ways: (0..4 * cells).map(onward).collect(),
+            keys: [(); 2].map(|()| std::array::from_fn(|_| rng.u64(..))),
         }
     }
 
     /// Memory for each unit of width, when solutions take `length` moves.
     pub fn bytes_per_board(cells: usize, length: usize) -> usize {
-        3 * cells + 8 * size_of::<Entry>() + 4 * length + 16 * size_of::<u64>()
+        // Two layers and the children of one, in vectors that may be half empty.
+        4 * cells + 12 * size_of::<Entry>() + 4 * (length + 2 * SLOTS)
     }
 
-    /// Looks for a solution shorter than `to_beat`.
+    /// Looks for a solution shorter than `to_beat`. Each layer has about `width` boards, or fewer if
+    /// the search would otherwise not end within its limit.
     pub fn search(
         &self,
         board: &Board,
-        width: usize,
         to_beat: usize,
-        meter: &mut Meter,
-        expanded: &mut u64,
+        width: usize,
+        effort: &mut Effort,
     ) -> Result<Found, Stop> {
         if board.is_solved() {
             return Ok(Found::Solution(vec![]));
         }
-        let cells = self.cells;
-        let mut boards: Vec<u8> = board.homes.iter().map(|&home| home as u8).collect();
-        let total = |part: usize| {
-            boards
-                .iter()
-                .enumerate()
-                .map(|(cell, &home)| self.costs[usize::from(home) * cells + cell][part])
-                .sum()
-        };
-        let (squares, manhattan) = (total(0), total(1));
-        let bound = self.conflict.value(&board.homes) as u16;
-        let mut layer = vec![Entry {
-            hash: 1,
-            squares,
-            manhattan,
-            bound,
-            blank: board.blank as u8,
-            step: Move::Up,
-            parent: 0,
-        }];
-        // Forgets old boards as new ones take their slots.
-        let mut seen = vec![0u64; (width * 8).max(1 << 12).next_power_of_two()];
-        let slot_mask = seen.len() - 1;
-        let (mut history, mut children, mut next_boards) = (Vec::<Vec<u32>>::new(), vec![], vec![]);
-        let (mut nearest, mut dropped) = ((u32::MAX, 0, 0), false);
+        let (mut layer, mut next) = (self.roots(board), Layer::default());
+        let (mut history, mut children, mut seen) = (Vec::<Vec<u32>>::new(), vec![], vec![]);
+        let (mut nearest, mut dropped) = ((i32::MAX, 0, 0), false);
         for depth in 1..to_beat {
-            children.clear();
-            for (index, (parent, homes)) in
-                layer.iter().zip(boards.chunks_exact_mut(cells)).enumerate()
-            {
-                let to = usize::from(parent.blank);
-                for &(step, from) in self.neighbours[to]
-                    .iter()
-                    .filter(|(step, _)| depth == 1 || *step != parent.step.reverse())
-                {
-                    let home = usize::from(homes[from]);
-                    let hash =
-                        parent.hash ^ self.keys[home * cells + from] ^ self.keys[home * cells + to];
-                    if std::mem::replace(&mut seen[hash as usize & slot_mask], hash) == hash {
-                        continue;
-                    }
-                    homes.swap(from, to);
-                    let bound = self.conflict.updated(
-                        parent.bound.into(),
-                        |cell| homes[cell].into(),
-                        Slide { home, from, to },
-                    );
-                    homes.swap(from, to);
-                    if depth + (bound as usize) < to_beat {
-                        let (new, old) =
-                            (self.costs[home * cells + to], self.costs[home * cells + from]);
-                        let (squares, manhattan) =
-                            (parent.squares + new[0] - old[0], parent.manhattan + new[1] - old[1]);
-                        children.push(Entry {
-                            hash,
-                            squares,
-                            manhattan,
-                            bound: bound as u16,
-                            blank: from as u8,
-                            step,
-                            parent: index as u32,
-                        });
-                    }
+            effort.expanded += layer.entries.len() as u64;
+            self.expand(&layer, (to_beat - depth) as i32, &mut children, &mut effort.meter)?;
+            dropped |= keep_best(&mut children, width.min(effort.width_for(to_beat - depth)));
+            if seen.len() < SLOTS / 2 * children.len().max(256) {
+                seen = vec![0; (SLOTS * children.len().max(256)).next_power_of_two()];
+            }
+            self.realise(&layer, &children, &mut seen, &mut next, effort.job)?;
+            std::mem::swap(&mut layer, &mut next);
+            history.push(layer.entries.iter().map(|entry| entry.link).collect());
+            for (index, Entry { estimate, .. }) in layer.entries.iter().enumerate() {
+                if estimate.manhattan == 0 {
+                    return Ok(Found::Solution(trace(&history, index)));
+                } else if estimate.disorder < nearest.0 {
+                    nearest = (estimate.disorder, depth, index);
                 }
-                *expanded += 1;
-                meter.add(self.neighbours[to].len() as u64 - 1)?;
             }
-            if children.len() > width {
-                children.select_nth_unstable_by_key(width, Entry::score);
-                children.truncate(width);
-                dropped = true;
-            }
-            let Some((index, best)) =
-                children.iter().enumerate().min_by_key(|(_, child)| child.score())
-            else {
+            if layer.entries.is_empty() || dropped && depth > nearest.1 + PATIENCE {
                 break;
-            };
-            nearest = nearest.min((best.score(), depth, index));
-            history
-                .push(children.iter().map(|child| child.parent << 2 | child.step as u32).collect());
-            if best.bound == 0 {
-                return Ok(Found::Solution(trace(&history, index)));
             }
-            next_boards.clear();
-            for child in &children {
-                let (parent, start) = (child.parent as usize, next_boards.len());
-                next_boards.extend_from_slice(&boards[parent * cells..][..cells]);
-                next_boards[start..].swap(layer[parent].blank.into(), child.blank.into());
-            }
-            std::mem::swap(&mut boards, &mut next_boards);
-            std::mem::swap(&mut layer, &mut children);
         }
-        Ok(if dropped {
-            Found::Nearest(trace(&history[..nearest.1], nearest.2))
-        } else {
-            Found::Exhausted
-        })
+        let (_, depth, index) = nearest;
+        Ok(if dropped { Found::Nearest(trace(&history[..depth], index)) } else { Found::Exhausted })
     }
+
+    /// The start twice, as if reached by different moves, so that it has all its children.
+    fn roots(&self, board: &Board) -> Layer {
+        let (estimate, blank) = (self.disorder.start(&board.homes), board.blank as u8);
+        let mut boards = board.homes.iter().map(|&home| home as u8).collect::<Vec<_>>().repeat(2);
+        boards.extend([0; MOST_CELLS]);
+        let entries = [0, 1].map(|link| Entry { estimate, link, blank }).into();
+        Layer { entries, hashes: vec![u64::MAX; 2], boards }
+    }
+
+    /// Lists the children that could be solved in under `moves_left`.
+    fn expand(
+        &self,
+        layer: &Layer,
+        moves_left: i32,
+        children: &mut Vec<Entry>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        children.clear();
+        for (index, parent) in layer.entries.iter().enumerate() {
+            let homes = row_at(&layer.boards, index * self.cells);
+            let ways = &self.ways[4 * usize::from(parent.blank) + parent.link as usize % 4];
+            for way in ways {
+                let estimate = self.disorder.after(parent.estimate, homes, parent.blank, way);
+                if estimate.manhattan < moves_left {
+                    let link = (index as u32) << 2 | way.step as u32;
+                    children.push(Entry { estimate, link, blank: way.cell });
+                }
+            }
+            meter.add(ways.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the next layer of the children that were not `seen`. That table forgets old boards as
+    /// new ones take their slots.
+    fn realise(
+        &self,
+        layer: &Layer,
+        children: &[Entry],
+        seen: &mut [u32],
+        next: &mut Layer,
+        job: &Job,
+    ) -> Result<(), Stop> {
+        let (cells, [home_keys, cell_keys]) = (self.cells, &self.keys);
+        let shift = u64::BITS - seen.len().ilog2();
+        next.entries.clear();
+        next.hashes.clear();
+        next.boards.clear();
+        for children in children.chunks(STRIDE) {
+            job.check()?;
+            let first = next.entries.len();
+            next.entries.extend_from_slice(children);
+            next.hashes.resize(next.entries.len(), 0);
+            // With no branch on what the table holds, its reads overlap.
+            let mut kept = first;
+            for child in children {
+                let (parent, from) = (child.parent(), usize::from(child.blank));
+                let to = usize::from(layer.entries[parent].blank);
+                let key = home_keys[usize::from(layer.boards[parent * cells + from])];
+                let change = key.wrapping_mul(cell_keys[to].wrapping_sub(cell_keys[from]));
+                let hash = layer.hashes[parent].wrapping_add(change);
+                (next.entries[kept], next.hashes[kept]) = (*child, hash);
+                let slot = &mut seen[(hash >> shift) as usize];
+                kept += usize::from(std::mem::replace(slot, hash as u32) != hash as u32);
+            }
+            next.entries.truncate(kept);
+            next.hashes.truncate(kept);
+            for child in &next.entries[first..] {
+                let (parent, start) = (child.parent(), next.boards.len());
+                let homes = &layer.boards[parent * cells..][..cells];
+                next.boards.extend_from_slice(homes);
+                let (from, to) =
+                    (usize::from(child.blank), usize::from(layer.entries[parent].blank));
+                (next.boards[start + from], next.boards[start + to]) = (homes[to], homes[from]);
+            }
+        }
+        next.boards.extend([0; MOST_CELLS]);
+        Ok(())
+    }
+}
+
+/// Keeps about `width` children, in their order, so that their parents are read in order too. Says
+/// whether there were more.
+fn keep_best(children: &mut Vec<Entry>, width: usize) -> bool {
+    if children.len() <= width {
+        return false;
+    }
+    let stride = children.len().div_ceil(SAMPLE);
+    let mut sample: Vec<i64> = children.iter().step_by(stride).map(Entry::rank).collect();
+    let worst = *sample.select_nth_unstable(width / stride).1;
+    let mut kept = 0;
+    for index in 0..children.len() {
+        let child = children[index];
+        children[kept] = child;
+        kept += usize::from(child.rank() <= worst);
+    }
+    children.truncate(kept);
+    true
 }
 
 /// The moves that lead to an entry of the last layer.

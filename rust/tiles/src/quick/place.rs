@@ -7,9 +7,6 @@ use mossa_core::{Job, Stop};
 
 use crate::{Board, Grid, Move, Puzzle};
 
-/// This many moves take a few hundredths of a second, so no limit ends them. They solve 100×100.
-pub const FREE_MOVES: usize = 1 << 22;
-
 /// The cells round a tile, clockwise, each with the move to the next.
 const RING: [([isize; 2], Move); 8] = [
     ([-1, 0], Move::Right),
@@ -63,12 +60,11 @@ impl Placer {
         }
     }
 
-    /// Of the job's limit, only the time counts.
-    pub fn solve(mut self, job: &Job) -> Result<Vec<Move>, Stop> {
+    /// Gives up when the job's clock passes `seconds`, and at no other limit.
+    pub fn solve(mut self, job: &Job, seconds: Option<f64>) -> Result<Vec<Move>, Stop> {
         while self.area[0].len() * self.area[1].len() > 4 && !self.grid.is_line() {
             job.check_interrupt()?;
-            let is_late = |seconds| job.seconds() >= seconds;
-            if self.moves.len() > FREE_MOVES && job.limit.seconds.is_some_and(is_late) {
+            if seconds.is_some_and(|seconds| job.seconds() >= seconds) {
                 return Err(Stop::Limit);
             }
             self.place_line(usize::from(self.area[0].len() < self.area[1].len()));
