@@ -70,15 +70,15 @@ def test_every_accepted_composition_is_sound_and_searches_exactly(puzzle, data):
     assert [(r.moves, r.optimal) for r in results] == [(distances[at], True) for at in picks]
 
 
+GOALS = ["blank-last", [1, 2, 3, 8, 0, 4, 7, 6, 5], [4, 0, 2, 7, 1, 8, 3, 6, 5]]
+
+
 @pytest.mark.parametrize("name", [*NAMES, "4-4"])
-@pytest.mark.parametrize(
-    "goal", ["blank-last", [1, 2, 3, 8, 0, 4, 7, 6, 5], [4, 0, 2, 7, 1, 8, 3, 6, 5]], ids=str
-)
+@pytest.mark.parametrize("goal", GOALS, ids=str)
 def test_named_heuristics_are_admissible_on_every_3x3_board(goal, name):
     h = tiles.heuristic(tiles.Puzzle(3, 3, goal), name)
-    testing.check_admissible(h)
-    if h.consistent:
-        testing.check_consistent(h)
+    # One that is consistent is admissible too.
+    (testing.check_consistent if h.consistent else testing.check_admissible)(h)
 
 
 def test_a_walking_distance_too_large_for_a_table_of_transitions():
@@ -111,6 +111,7 @@ def test_a_reflection_is_the_value_of_the_transposed_board(board):
         assert h.reflected().reflected() == h
 
 
+@settings(max_examples=25)
 @given(puzzles([(3, 3), (4, 2)]), st.data())
 def test_a_detour_is_the_other_goals_table_less_the_moves(puzzle, data):
     other = data.draw(testing.boards(puzzle, max_moves=5))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mossa import ParseError, tiles
+from mossa import ParseError, tiles, to_csv
 
 A, B = (7, 2, 4, 5, 0, 6, 8, 3, 1), (1, 0, 2, 3, 4, 5, 6, 7, 8)
 
@@ -90,6 +90,10 @@ def test_bad_sequences(rows):
         'Title\nName;Board\na;"7,2,4,5,0,6,8,3,1"\nb;"1,0,2,3,4,5,6,7,8"\n',
         "name,tiles\na,7,2,4,5,0,6,8,3,1\nb,1,0,2,3,4,5,6,7,8\n",
         "c0,c1,c2,c3,c4,c5,c6,c7,c8\n7,2,4,5,0,6,8,3,1\n1,0,2,3,4,5,6,7,8\n",
+        "c8,c1,c2,c3,c4,c5,c6,c7,c0,note\n1,2,4,5,0,6,8,3,7,hard\n8,0,2,3,4,5,6,7,1,\n",
+        ",0,1,2,3,4,5,6,7,8\n0,7,2,4,5,0,6,8,3,1\n1,1,0,2,3,4,5,6,7,8\n",
+        "3\n 7  2  4\n 5  0  6\n 8  3  1\n\n3\n 1  0  2\n 3  4  5\n 6  7  8\n",
+        "Exam of 2013\n\n724506831\n102345678\n",
         "[[7, 2, 4], [5, 0, 6], [8, 3, 1]]\n[[1, 0, 2], [3, 4, 5], [6, 7, 8]]\n",
     ],
 )
@@ -97,6 +101,15 @@ def test_ways_to_write_a_file(tmp_path, text):
     path = tmp_path / "boards"
     path.write_bytes(text.encode())
     assert [board.tiles for board in tiles.read(path)] == [A, B]
+
+
+def test_a_table_keeps_each_boards_goal(tmp_path):
+    goals = ["blank-first", "blank-last", [1, 2, 3, 5, 0, 4]]
+    boards = [tiles.Puzzle(3, 2, goal).random(seed=1) for goal in goals]
+    to_csv(boards, tmp_path / "boards")
+    assert tiles.read(tmp_path / "boards") == boards
+    chosen = tiles.read(tmp_path / "boards", goal="blank-last")
+    assert {board.puzzle for board in chosen} == {boards[1].puzzle}
 
 
 def test_a_file_from_numpy(tmp_path):
@@ -112,6 +125,9 @@ def test_a_file_from_numpy(tmp_path):
         ("0 1 2\n3 4 5\n6 7 8\n\n0 1 2\n3 4\n6 7 8\n", "line 6: the rows are ragged"),
         ("id,tiles\n1,0 1 2 3\n2\n", "line 3: the 'tiles' column is missing"),
         ("#N/A,1,2,3\n0,1,2,3\n", "line 1: '#N' is not a tile"),
+        ("102345678\n\nhard 724506831\n", "line 3: 'hard' is not a tile"),
+        ("1 1 0 2 3 4 5\n2 1 2 0 3 4 5\n", "line 1: .* found 6.* needs rows or a size"),
+        ("tiles,goal\n0 1 2 3,near\n", "line 2: goal must be"),
         ("only words\n", "found no tiles"),
         ("0\0 \0001\0", "not UTF-8"),
     ],
@@ -122,7 +138,8 @@ def test_a_bad_file_names_its_line(tmp_path, text, message):
         tiles.read(tmp_path / "boards")
 
 
-PIECES = [*'0123 \n\t,;:[]()_.x-|/#"²', "tiles", "width", "height", "1e9", "99999"]
+WORDS = ["tiles", "goal", "a1,a2,a3,a4", "width", "height", "1e9", "99999"]
+PIECES = [*'0123 \n\t,;:[]()_.x-|/#"²', *WORDS]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.text())

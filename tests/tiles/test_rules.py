@@ -1,3 +1,4 @@
+import gc
 import pickle
 from collections import Counter
 
@@ -79,6 +80,27 @@ def test_boards_are_values(board):
     assert set(copies) == {board}
     with pytest.raises(AttributeError):
         board.tiles = ()
+
+
+def test_the_collector_need_not_visit_boards(fifteen):
+    board = fifteen.random(seed=1)
+    assert not any(map(gc.is_tracked, [board, board.play(""), fifteen.board(board)]))
+
+
+def test_boards_differ_by_their_puzzle():
+    puzzles = [tiles.Puzzle(3, 2), tiles.Puzzle(2, 3), tiles.Puzzle(3, 2, [0, 2, 1, 3, 4, 5])]
+    assert len({puzzle.board(puzzle.goal) for puzzle in puzzles}) == 3
+
+
+@pytest.mark.parametrize(("side", "kind"), [(16, np.uint8), (17, np.uint16)])
+def test_tiles_take_the_narrowest_type(side, kind):
+    puzzle = tiles.Puzzle(side)
+    rows, board = tiles.random_boards(puzzle, 1, seed=1), puzzle.random(seed=1)
+    assert pickle.loads(pickle.dumps(board)) == board == puzzle.board(rows[0])
+    for given_as in (rows, rows.astype(int), [board]):
+        children, legal = tiles.children(puzzle, given_as)
+        assert rows.dtype == children.dtype == kind
+        assert list(map(puzzle.board, children[legal])) == list(map(board.play, board.legal_moves))
 
 
 @given(puzzles())

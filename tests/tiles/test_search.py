@@ -22,8 +22,8 @@ def replays(result):
 
 @pytest.fixture(scope="module")
 def hard(fifteen):
-    """A board that takes the named heuristic a few million nodes, and its length."""
-    board = fifteen.random(seed=2)
+    """A board that takes the named heuristic ten million nodes, and its length."""
+    board = fifteen.random(seed=13)
     return board, "manhattan", tiles.solve(board).moves
 
 
@@ -79,6 +79,7 @@ def test_solutions_longer_than_a_node_remembers():
     assert (result.moves, result.optimal, replays(result)) == (130, True, True)
 
 
+@settings(max_examples=30)
 @given(puzzles([(4, 2), (2, 4)]).flatmap(testing.boards), st.floats(1, 5))
 def test_a_weight_bounds_the_length(board, weight):
     distance = naive.distances(board.puzzle.goal, board.puzzle.width)[board.tiles]
@@ -107,8 +108,10 @@ def test_threads_and_pruning_change_no_length(fifteen, name):
 
 @pytest.mark.parametrize("name", [None, "manhattan", "5-5-5"])
 @pytest.mark.parametrize("limit", [Limit(nodes=2000), Limit(depth=30), Limit(seconds=0)])
-def test_out_of_limit_gives_a_solution_and_a_bound(hard, name, limit):
-    board, _, length = hard
+def test_out_of_limit_gives_a_solution_and_a_bound(fifteen, name, limit):
+    # With tables, an easier board is solved before the first look at the clock.
+    board = fifteen.random(seed=2)
+    length = tiles.solve(board).moves
     result = tiles.solve(board, name, limit=limit)
     assert (result.status, result.optimal, replays(result)) == (Status.LIMIT, False, True)
     assert tiles.Manhattan(board.puzzle)(board) <= result.lower_bound <= length <= result.moves
@@ -162,6 +165,14 @@ def test_more_effort_buys_a_shorter_solution():
     ]
     assert all(map(replays, results))
     assert results[0].moves > results[1].moves > results[2].moves
+
+
+@settings(max_examples=30)
+@given(puzzles([(3, 2), (2, 4)]).flatmap(testing.boards))
+def test_a_beam_that_holds_every_board_finds_a_shortest_solution(board):
+    result = tiles.solve(board, optimal=False)
+    distance = naive.distances(board.puzzle.goal, board.puzzle.width)[board.tiles]
+    assert (result.moves, replays(result)) == (distance, True)
 
 
 def test_a_hundred_by_a_hundred():

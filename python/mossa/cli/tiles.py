@@ -1,8 +1,10 @@
 """`mossa tiles`."""
 
 import functools
+import math
 import re
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -253,7 +255,9 @@ def compare(
     )
     if as_json:
         for measure in comparison.values():
-            say_json(measure)
+            # JSON has no NaN.
+            fields = asdict(measure).items()
+            say_json({k: None if isinstance(v, float) and math.isnan(v) else v for k, v in fields})
     else:
         say(str(comparison))
     if any(measure.solved < len(boards) for measure in comparison.values()):
@@ -295,32 +299,37 @@ def pdb(
     puzzle, text = tiles.Puzzle(*size or (4, 4), goal), " ".join(pattern)
     if re.fullmatch(r"[0-9,\s]+", text):
         wanted = [recipe(puzzle, map(int, text.replace(",", " ").split()), additive, zero_aware)]
+    elif not additive:
+        raise click.UsageError("--no-additive is for a list of tiles; a name has its own kind")
     else:
         wanted = tables_of(named(puzzle, text, zero_aware or None, memory=limit.memory))
     if not wanted:
         raise click.UsageError(f"{text} has no pattern database")
+    if output and estimate:
+        raise click.UsageError("--estimate builds nothing, so --output has nothing to save")
     if output and len(wanted) > 1:
         raise click.UsageError(f"--output takes one table, and {text} has {len(wanted)}")
-    for table in wanted:
-        name = f"tiles {' '.join(map(str, table.tiles))}"
-        record: dict[str, object] = {"tiles": table.tiles, "kind": table.kind}
-        if estimate:
-            needed = round(table._spec.size()[0])
-            say_json(record | {"bytes": needed}) if as_json else say(
-                f"{name}: {describe_bytes(needed)}"
-            )
-            continue
-        with Call(limit, **options) as call:
-            table._table(call)
-        if output:
-            table.save(output)
-        counts = table.histogram()
-        if as_json:
-            say_json(record | {"entries": table.entries, "bytes": table.bytes, "histogram": counts})
-            continue
-        say(
-            f"{name}: {table.entries:,} entries from 0 to {len(counts) - 1}, "
-            f"{describe_bytes(table.bytes)}"
-        )
-        if histogram:
-            say("\n".join(f"{value}\t{entries}" for value, entries in enumerate(counts)))
+    with Call(limit, **options) as call:
+        for table in wanted:
+            if not estimate:
+                table._table(call)
+            if output:
+                table.save(output)
+            record, text = _estimated(table) if estimate else _described(table, histogram)
+            if as_json:
+                say_json({"tiles": table.tiles, "kind": table.kind} | record)
+            else:
+                say(f"tiles {' '.join(map(str, table.tiles))}: {text}")
+
+
+def _estimated(table: tiles.PatternDB) -> tuple[dict[str, object], str]:
+    needed = round(table._spec.size()[0])
+    return {"bytes": needed}, describe_bytes(needed)
+
+
+def _described(table: tiles.PatternDB, histogram: bool) -> tuple[dict[str, object], str]:
+    counts = table.histogram()
+    text = f"{table.entries:,} entries from 0 to {len(counts) - 1}, {describe_bytes(table.bytes)}"
+    if histogram:
+        text += "".join(f"\n{value}\t{entries}" for value, entries in enumerate(counts))
+    return {"entries": table.entries, "bytes": table.bytes, "histogram": counts}, text

@@ -7,10 +7,14 @@ from mossa._errors import ParseError
 from mossa.tiles._puzzle import Board, Goal, Size, shared_puzzle
 from mossa.tiles._rows import Rows, flatten, rows_of
 
+DEFAULT_GOAL = "blank-first"
+SMALLEST_BOARD = 4
+"""Fewer numbers than this are not taken for a board where they could be something else."""
+
 _MAX_TEXT = 64 * MAX_CELLS
 
 
-def parse(text: str, size: Size | None = None, goal: Goal = "blank-first") -> Board:
+def parse(text: str, size: Size | None = None, goal: Goal = DEFAULT_GOAL) -> Board:
     """`Board.parse` calls this."""
     if not isinstance(text, str):
         raise TypeError(f"expected text, not {type(text).__name__}; Puzzle.board takes tiles")

@@ -41,7 +41,7 @@ def board_picture(
     notes = []
     if solution is not None:
         board.play(solution)
-        notes = [count(sum(map(solution.count, "UDLRudlr")), "move")]
+        notes = [count(sum(solution.count(letter) for letter in "UDLRudlr"), "move")]
     return _draw(board, solution, _groups(board, pattern), title, notes)
 
 

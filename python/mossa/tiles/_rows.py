@@ -75,7 +75,8 @@ def split_digits(rows: list[list[str]]) -> list[list[str]]:
 
 def rows_of(text: str, first_line: int = 1) -> Rows:
     """One row means that the text does not show the board's shape."""
-    if _SIMPLE.fullmatch(text) and len(plain := tokens(text)) > _MOST_JOINED_WORDS:
+    plain = text.replace(",", " ").split() if _SIMPLE.fullmatch(text) else []
+    if len(plain) > _MOST_JOINED_WORDS:
         return [_tiles_on_line(first_line, plain)]
     text = text.removeprefix("\ufeff")
     if "array" in text or "dtype" in text:

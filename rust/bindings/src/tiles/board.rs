@@ -1,6 +1,5 @@
 //! `Board`. The class itself lives here, since a wrapper in Python would cost more than a move does.
 
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use mossa_tiles::{Board, Move, Rng};
@@ -12,6 +11,7 @@ use pyo3::types::{PyBytes, PyDict, PyInt, PyList, PyString, PyTuple};
 
 use super::puzzle::Puzzle;
 use crate::call::exception;
+use crate::record::untrack;
 
 /// Moves between two looks for Ctrl-C.
 const STRIDE: usize = 1 << 20;
@@ -20,7 +20,6 @@ const STRIDE: usize = 1 << 20;
 #[pyclass(name = "Board", module = "mossa.tiles", frozen, eq)]
 pub struct PyBoard {
     pub board: Board,
-    // A puzzle refers to no board, so the garbage collector need not know of boards.
     #[pyo3(get)]
     puzzle: Py<PyAny>,
     rules: Py<Puzzle>,
@@ -66,13 +65,22 @@ fn plain_tiles(tiles: &Bound<'_, PyAny>) -> Option<Vec<i64>> {
 
 impl PyBoard {
     /// `puzzle` is a `mossa.tiles.Puzzle`.
-    pub fn made(
-        puzzle: &Bound<'_, PyAny>,
+    pub fn made<'py>(
+        puzzle: &Bound<'py, PyAny>,
         make: impl FnOnce(&Puzzle) -> PyResult<Board>,
-    ) -> PyResult<Self> {
+    ) -> PyResult<Bound<'py, Self>> {
         let rules = rules_of(puzzle)?;
-        let board = make(rules.get())?;
-        Ok(Self { board, puzzle: puzzle.clone().unbind(), rules, tiles: PyOnceLock::new() })
+        Self::object(make(rules.get())?, puzzle, rules)
+    }
+
+    fn object<'py>(
+        board: Board,
+        puzzle: &Bound<'py, PyAny>,
+        rules: Py<Puzzle>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let this = Self { board, puzzle: puzzle.clone().unbind(), rules, tiles: PyOnceLock::new() };
+        // A puzzle refers to no board, so a board is in no cycle.
+        Bound::new(puzzle.py(), this).inspect(|this| untrack(this.as_any()))
     }
 
     pub fn is_of(&self, puzzle: &Puzzle) -> bool {
@@ -104,18 +112,15 @@ impl PyBoard {
         }
         Ok(board)
     }
-
-    fn text(&self, between_rows: &str, name: impl Fn(u16) -> String) -> String {
-        let names: Vec<String> = self.each_tile().map(name).collect();
-        let rows: Vec<_> = names.chunks(self.rules().grid.width).map(|row| row.join(" ")).collect();
-        rows.join(between_rows)
-    }
 }
 
 #[pymethods]
 impl PyBoard {
     #[new]
-    fn new(puzzle: &Bound<'_, PyAny>, tiles: &Bound<'_, PyAny>) -> PyResult<Self> {
+    fn new<'py>(
+        puzzle: &Bound<'py, PyAny>,
+        tiles: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, Self>> {
         static FLATTEN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         Self::made(puzzle, |rules| {
             if let Some(tiles) = plain_tiles(tiles) {
@@ -176,13 +181,9 @@ impl PyBoard {
     }
 
     /// The board after moves of the blank, written with U, D, L and R.
-    fn play(&self, py: Python<'_>, moves: &str) -> PyResult<Self> {
-        Ok(Self {
-            board: self.follow(py, moves, usize::MAX, |_| Ok(()))?,
-            puzzle: self.puzzle.clone_ref(py),
-            rules: self.rules.clone_ref(py),
-            tiles: PyOnceLock::new(),
-        })
+    fn play<'py>(&self, py: Python<'py>, moves: &str) -> PyResult<Bound<'py, Self>> {
+        let board = self.follow(py, moves, usize::MAX, |_| Ok(()))?;
+        Self::object(board, self.puzzle.bind(py), self.rules.clone_ref(py))
     }
 
     /// The tiles that the moves slide, or the first `most` of them.
@@ -220,8 +221,8 @@ impl PyBoard {
         python(this.py(), "_terminal", "coloured")?.call1((this,))
     }
 
-    fn _columns(&self) -> BTreeMap<&str, String> {
-        [("board", self.text(" / ", |tile| tile.to_string()))].into()
+    fn _columns<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        python(this.py(), "_columns", "columns_of")?.call1((this,))
     }
 
     #[pyo3(signature = (dtype = None, copy = None))]
@@ -243,10 +244,13 @@ impl PyBoard {
 
     fn __str__(&self) -> String {
         let digits = (self.board.homes.len() - 1).ilog10() as usize + 1;
-        self.text("\n", |tile| match tile {
+        let name = |tile| match tile {
             0 => format!("{:>digits$}", '.'),
             _ => format!("{tile:digits$}"),
-        })
+        };
+        let names: Vec<String> = self.each_tile().map(name).collect();
+        let rows: Vec<_> = names.chunks(self.rules().grid.width).map(|row| row.join(" ")).collect();
+        rows.join("\n")
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -267,7 +271,11 @@ impl PyBoard {
 
 /// A random board, or with `moves`, a scramble of that length.
 #[pyfunction]
-pub fn sample(puzzle: &Bound<'_, PyAny>, moves: Option<u32>, seed: u64) -> PyResult<PyBoard> {
+pub fn sample<'py>(
+    puzzle: &Bound<'py, PyAny>,
+    moves: Option<u32>,
+    seed: u64,
+) -> PyResult<Bound<'py, PyBoard>> {
     let mut rng = Rng::with_seed(seed);
     PyBoard::made(puzzle, |rules| Ok(puzzle.py().detach(|| rules.0.sample(moves, &mut rng))))
 }
