@@ -72,6 +72,15 @@ def test_saving_and_loading(tmp_path, kind):
     )
 
 
+def test_a_table_for_one_goal_is_refused_with_another(tmp_path):
+    tiles.PatternDB.build(tiles.Puzzle(3, 3), [1, 2, 3]).save(tmp_path / "table")
+    table = tiles.PatternDB.load(tmp_path / "table")
+    board = tiles.Puzzle(3, 3, "blank-last").random(seed=1)
+    for use in (lambda: table(board), lambda: table([board]), lambda: tiles.solve(board, table)):
+        with pytest.raises(TableError, match="another puzzle or goal"):
+            use()
+
+
 def test_a_missing_file_is_reported_as_python_does(tmp_path):
     with pytest.raises(FileNotFoundError, match="missing") as caught:
         PatternDB.load(tmp_path / "missing")
