@@ -23,11 +23,6 @@ impl State {
     }
 
     #[inline(always)]
-    pub fn with_moves(self, moves: u8) -> Self {
-        Self(self.0 & !15 | u32::from(moves))
-    }
-
-    #[inline(always)]
     pub fn forget(&mut self, step: u8) {
         self.0 &= !(1 << (step % 4));
     }

@@ -76,7 +76,7 @@ fn packed_engine(
     }
     let (cells, parts) = (plan.puzzle.grid.cells(), (plan.clone(), machine.clone(), level));
     match plan.only_term().filter(|_| cells <= packed::MOST_CELLS)? {
-        Term::Costs(costs) => with(CostTable::new(costs, cells), parts),
+        Term::Costs(costs) => with(CostTable::new(costs, plan.puzzle.grid), parts),
         Term::Conflict(conflict) => with(conflict.clone(), parts),
         Term::Walking(walking) => with(walking.clone(), parts),
         Term::Table(_) | Term::Custom { .. } => None,
