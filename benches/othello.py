@@ -2,7 +2,7 @@
 
     python benches/othello.py DATA [JOB ...] [--edax PATH] [--zebra PATH] [--oracle PATH]
 
-DATA is the folder that holds ffo/, games/ and wthor/. A peer that is not given is left out;
+DATA is the folder that holds ffo/ and wthor/. A peer that is not given is left out;
 rust-reversi is used if it is installed.
 """
 
@@ -10,8 +10,8 @@ import argparse
 import os
 import re
 import subprocess
-import sys
 import tempfile
+import time
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -53,8 +53,12 @@ def edax(program, script):
 
 def processor_timed(work):
     """As `timed`, in processor seconds of this process and its children."""
-    began = sum(os.times()[:4])
-    return work(), sum(os.times()[:4]) - began
+
+    def now():
+        return time.process_time() + sum(os.times()[2:4])
+
+    began = now()
+    return work(), now() - began
 
 
 def solve_with_peer(solver, program, boards):
@@ -188,14 +192,17 @@ def rust_reversi(game):
 def files(options):
     wthor = options.data / "wthor" / "WTH_2001.wtb"
     games = othello.read(wthor)
-    show(f"read {len(games):,} games: WTHOR", best(partial(othello.read, wthor), repeat=15))
-    show("  as arrays", best(partial(batch.read, wthor)))
+
+    def least(*work):
+        return min(processor_timed(partial(*work))[1] for _ in range(2))
+
+    show(f"read {len(games):,} games: WTHOR", least(othello.read, wthor))
+    show("  as arrays", least(batch.read, wthor))
     with tempfile.TemporaryDirectory() as folder:
-        for suffix in ("txt", "ggf", "obf"):
+        for suffix in ("txt", "ggf", "sgf", "pgn", "obf"):
             path = Path(folder, f"games.{suffix}")
-            show(f"  write {suffix}", best(partial(othello.write, path, games), repeat=2))
-            show(f"  read {suffix}", best(partial(othello.read, path), repeat=2))
-    show("read 160 games: PGN", best(partial(othello.read, options.data / "games/WTH_1980.pgn")))
+            show(f"  write {suffix}", least(othello.write, path, games))
+            show(f"  read {suffix}", least(othello.read, path))
 
 
 @job
@@ -212,33 +219,14 @@ def arrays(options):
 
 @job
 def easy(options):
-    def positions(count, empties, size=8):
-        plies = size * size - 4 - empties
-        return batch.play_out(batch.start(count, size=size), seed=1, plies=plies, size=size)[0]
-
-    board = Board.parse("-O" + "X" * 62 + " X")
-    show("solve, one move left", best(partial(othello.solve, board), 2000))
-    for count, empties in ((100_000, 8), (1000, 14)):
-        array = positions(count, empties)
-        boards = batch.unpack(array)
-        results, seconds = timed(partial(othello.solve_many, boards, threads=1))
-        searching = sum(it.stats.seconds for it in results) / seconds
-        show(
-            f"solve_many, each of {count:,} at {empties}",
-            seconds / count,
-            note=f"{searching:.0%} in search",
-        )
-        show("  batch.solve", timed(partial(batch.solve, array, threads=1))[1] / count)
-    boards = batch.unpack(positions(20, 14, size=10), size=10)
-    show("solve, 10×10 at 14", timed(partial(othello.solve_many, boards, threads=1))[1] / 20)
-    command = partial(
-        subprocess.run,
-        [sys.executable, "-m", "mossa", "othello", "solve", board.obf()],
-        capture_output=True,
-        check=True,
-    )
-    numpy = partial(subprocess.run, [sys.executable, "-c", "import numpy"], check=True)
-    show("the command, beside importing NumPy", best(command), best(numpy))
+    """Positions of random games with 14 empty squares."""
+    for size, count in ((8, 1000), (10, 20)):
+        plies = size * size - 4 - 14
+        ends = batch.play_out(batch.start(count, size=size), seed=1, plies=plies, size=size)
+        boards = batch.unpack(ends.positions, size=size)
+        results, seconds = processor_timed(partial(othello.solve_many, boards, threads=1))
+        nodes = sum(it.stats.generated for it in results) // count
+        show(f"{size}×{size}, each of {count:,}", seconds / count, note=f"{nodes:,} nodes")
 
 
 if __name__ == "__main__":

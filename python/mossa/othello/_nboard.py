@@ -16,7 +16,7 @@ from mossa.othello._game import Game
 from mossa.othello._result import Result
 from mossa.othello._review import review
 from mossa.othello._sgf import movers
-from mossa.othello._think import Allowance, StopThinking, allowance, depth_limit, estimate, think
+from mossa.othello._think import Allowance, StopThinking, allowance, estimate, think, within_depth
 from mossa.othello._weights import WeightsOption
 
 # Seconds, minutes:seconds or hours:minutes:seconds.
@@ -160,8 +160,7 @@ class NBoardServer:
     def _search(self, count: int, time: Allowance | None) -> Result:
         board, limit = self._game.board, self._call.limit
         if self._depth:
-            depth = depth_limit(board, self._depth)
-            limit = Limit(limit.seconds, limit.nodes, min(depth, limit.depth or depth))
+            limit = within_depth(limit, board, self._depth)
         shown: list[str] = []
 
         def show(result: Result) -> None:

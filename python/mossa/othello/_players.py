@@ -11,7 +11,7 @@ from mossa._limit import Limit, whole_number
 from mossa.othello._engine import Engine
 from mossa.othello._game import Game
 from mossa.othello._result import checked
-from mossa.othello._think import Allowance, allowance, depth_limit, estimate, think
+from mossa.othello._think import Allowance, allowance, estimate, think, within_depth
 from mossa.othello._weights import WeightsOption
 
 FULL_STRENGTH = 10
@@ -105,12 +105,7 @@ class Computer(Player):
         limit, noise = self._call.limit, 0.0
         if self.level < FULL_STRENGTH:
             depth, noise = _LEVELS[self.level]
-            depth = depth_limit(board, depth)
-            limit = Limit(
-                limit.seconds,
-                limit.nodes,
-                depth if limit.depth is None else min(depth, limit.depth),
-            )
+            limit = within_depth(limit, board, depth)
         result = think(
             self._engine, board, limit, time, all_moves=noise > 0, threads=self._call.threads
         )

@@ -45,9 +45,13 @@ def allowance(board: Board, seconds: float, increment: float = 0) -> Allowance:
     return Allowance(min(target, most), most)
 
 
-def depth_limit(board: Board, depth: int) -> int:
-    """A midgame depth, raised to the end of the game where a solve costs about the same."""
-    return max(depth, board.empties) if board.empties <= depth + min(depth, 8) else depth
+def within_depth(limit: Limit, board: Board, depth: int) -> Limit:
+    """Adds a midgame depth, raised to the end of the game where a solve costs about the same."""
+    if board.empties <= depth + min(depth, 8):
+        depth = max(depth, board.empties)
+    return Limit(
+        limit.seconds, limit.nodes, depth if limit.depth is None else min(depth, limit.depth)
+    )
 
 
 class StopThinking(Exception):

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::arguments::{SizeArgument, parse_moves};
-use super::board::PyBoard;
+use super::board::{PyBoard, untracked};
 use super::weights::{WeightsArgument, borrow};
 use crate::call::{Call, exception};
 
@@ -52,18 +52,19 @@ impl Rows {
         Self { size: size.0, words, call }
     }
 
-    fn boards(
+    fn boards<'py>(
         &self,
-        py: Python<'_>,
+        py: Python<'py>,
         black_to_move: PyReadonlyArray1<bool>,
-    ) -> PyResult<Vec<PyBoard>> {
+    ) -> PyResult<Vec<Bound<'py, PyBoard>>> {
         let turns = black_to_move
             .as_slice()?
             .iter()
             .map(|&black| if black { Colour::Black } else { Colour::White });
-        self.run(py, |batch| {
-            turns.enumerate().map(|(row, turn)| batch.board(row, turn).map(PyBoard)).collect()
-        })
+        let boards: Vec<_> = self.run(py, |batch| {
+            turns.enumerate().map(|(row, turn)| batch.board(row, turn)).collect()
+        })?;
+        boards.into_iter().map(|board| untracked(py, board)).collect()
     }
 
     fn legal_bits(&self, output: Output<u64>) -> PyResult<()> {

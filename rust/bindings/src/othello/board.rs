@@ -8,6 +8,7 @@ use pyo3::types::{PyBytes, PyString, PyTuple};
 
 use super::arguments::*;
 use crate::call::exception;
+use crate::record::untrack;
 
 /// A position: the discs, and the side to move.
 ///
@@ -16,6 +17,11 @@ use crate::call::exception;
 #[pyclass(name = "Board", module = "mossa.othello", frozen, eq, hash, mapping)]
 #[derive(PartialEq, Hash)]
 pub struct PyBoard(pub Board);
+
+/// A board that the garbage collector will not walk, for those that are made in bulk.
+pub fn untracked(py: Python<'_>, board: Board) -> PyResult<Bound<'_, PyBoard>> {
+    Bound::new(py, PyBoard(board)).inspect(|board| untrack(board))
+}
 
 /// Text is read and written in Python.
 fn notation<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -61,14 +67,15 @@ impl PyBoard {
     #[staticmethod]
     #[pyo3(signature = (black, white, turn = "black", size = SizeArgument(Size::STANDARD)))]
     #[pyo3(text_signature = "(black, white, turn='black', size=8)")]
-    fn from_bitboards(
-        black: &Bound<'_, PyAny>,
+    fn from_bitboards<'py>(
+        black: &Bound<'py, PyAny>,
         white: &Bound<'_, PyAny>,
         turn: &str,
         size: SizeArgument,
-    ) -> PyResult<Self> {
+    ) -> PyResult<Bound<'py, Self>> {
         let bitboards = (bitboard_words(black)?, bitboard_words(white)?);
-        Board::from_bitboards(size.0, parse_colour(turn)?, bitboards).map(Self).map_err(exception)
+        let board = Board::from_bitboards(size.0, parse_colour(turn)?, bitboards);
+        untracked(black.py(), board.map_err(exception)?)
     }
 
     /// `(width, height)`.
@@ -217,7 +224,7 @@ impl PyBoard {
 pub fn replay<'py>(
     start: &PyBoard,
     record: &Bound<'py, PyAny>,
-) -> PyResult<(Bound<'py, PyTuple>, PyBoard)> {
+) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyBoard>)> {
     let moves = match record.cast::<PyBytes>() {
         Ok(squares) => {
             squares.as_bytes().iter().map(|&square| Move::Place(Square(square))).collect()
@@ -225,7 +232,7 @@ pub fn replay<'py>(
         Err(_) => parse_moves(record.cast()?)?,
     };
     let (moves, board) = start.0.replay(&moves).map_err(exception)?;
-    Ok((move_names(record.py(), moves.into_iter())?, PyBoard(board)))
+    Ok((move_names(record.py(), moves.into_iter())?, untracked(record.py(), board)?))
 }
 
 /// Where the moves of a game that began at `start` go.

@@ -20,7 +20,10 @@ impl<K: Kernel> Worker<'_, K> {
         moves: K::Bits,
         threshold: i32,
     ) -> i32 {
-        if let Some(ceiling) = self.capped(position, N, threshold) {
+        // On a wide board, stable discs cost more than so small a tree.
+        if K::Bits::WORDS == 1
+            && let Some(ceiling) = self.capped(position, N, threshold)
+        {
             return ceiling;
         }
         if moves.any() {
