@@ -255,9 +255,11 @@ def four(options):
     if options.clausecker:
         peer, expanded = clausecker(options, boards)
         assert expanded == sum(int(row["published_expanded_6666_zero_aware"]) for row in rows)
-    sixes = tiles.heuristic(TWENTY_FOUR, "6-6-6-6")
-    results, seconds = timed(partial(tiles.solve_many, boards, sixes, threads=1))
-    show("boards 25, 32, 38 and 40", seconds, peer, f"{nodes(checked(results, rows)):,} nodes")
+    for name in ("6-6-6-6", "catalogue"):
+        heuristic = tiles.heuristic(TWENTY_FOUR, name)
+        results, seconds = timed(partial(tiles.solve_many, boards, heuristic, threads=1))
+        note = f"{nodes(checked(results, rows)):,} nodes"
+        show(f"boards 25, 32, 38 and 40, {name}", seconds, peer, note)
 
 
 class Recorder(Executor):
@@ -324,10 +326,12 @@ def easiest(options):
     deep = sorted(
         rows_of(options, "deepcubea_24.tsv"), key=lambda row: int(row["published_generated"])
     )
-    tiles.heuristic(TWENTY_FOUR, "6-6-6-6")
-    results, seconds = timed(partial(tiles.solve_many, boards_of(deep[:100]), "6-6-6-6", threads=1))
+    solve = partial(
+        tiles.solve_many, heuristic=tiles.heuristic(TWENTY_FOUR, "catalogue"), threads=1
+    )
+    results, seconds = timed(partial(solve, boards_of(deep[:100])))
     show("DeepCubeA's 100 easiest", seconds, note=f"{nodes(checked(results, deep[:100])):,} nodes")
-    results, seconds = timed(partial(tiles.solve_many, boards_of(rows[:15]), "6-6-6-6", threads=1))
+    results, seconds = timed(partial(solve, boards_of(rows[:15])))
     share = sum(int(row[column]) for row in rows[:15]) / sum(int(row[column]) for row in rows)
     hours = seconds / share / 3600
     note = f"{nodes(checked(results, rows[:15])):,} nodes; all 50 in about {hours:.1f} h"

@@ -206,6 +206,18 @@ def test_a_checkpoint_resumes(tmp_path, hard):
     assert bounds == sorted(bounds)
 
 
+def test_short_runs_of_the_default_search_add_up(tmp_path, monkeypatch, fifteen):
+    board, bounds = fifteen.board([0, *range(15, 2, -1), 1, 2]), []
+    for run in range(12):
+        # As in a new process: none of them spends enough to earn the best tables.
+        monkeypatch.setenv("MOSSA_CACHE", str(tmp_path / str(run)))
+        limit = Limit(nodes=1_000_000)
+        result = tiles.solve(board, checkpoint=tmp_path / "saved", limit=limit, threads=1)
+        bounds.append(result.lower_bound)
+    assert bounds == sorted(bounds)
+    assert bounds[-1] > bounds[0]
+
+
 def test_a_wrong_checkpoint_is_refused_and_kept(tmp_path, hard):
     (board, name, _), path = hard, tmp_path / "saved"
     tiles.solve(board, name, checkpoint=path, limit=Limit(nodes=1000))

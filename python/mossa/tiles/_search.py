@@ -35,7 +35,9 @@ def search_one(
         solver = _solver_within_limit(climb.heuristic, settings, call)
         # A spread search keeps to one heuristic, so it waits for the last that this call can reach.
         if solver and spread and climb.budget > (call.limit.nodes or UNLIMITED // 2):
-            return spread.search(climb.heuristic, call)
+            searched = spread.search(climb.heuristic, call)
+            climb.spend(searched.stats.generated)
+            return searched
         solver = solver or _stopgap(puzzle, settings, call)
         result, spent = solver.attempt(board, climb.budget, not settings.optimal, None, call)
         climb.spend(spent)
