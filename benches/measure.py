@@ -1,5 +1,6 @@
 """Timing and printing, for the runners of all games."""
 
+import os
 import subprocess
 import time
 import timeit
@@ -15,6 +16,16 @@ def job(function):
 def timed(work):
     began = time.perf_counter()
     return work(), time.perf_counter() - began
+
+
+def processor_timed(work):
+    """As `timed`, in processor seconds of this process and its children."""
+
+    def now():
+        return time.process_time() + sum(os.times()[2:4])
+
+    began = now()
+    return work(), now() - began
 
 
 def best(work, number=1, repeat=5, **names):

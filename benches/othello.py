@@ -7,16 +7,14 @@ rust-reversi is used if it is installed.
 """
 
 import argparse
-import os
 import re
 import subprocess
 import tempfile
-import time
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from measure import JOBS, best, job, run, show, timed
+from measure import JOBS, best, job, processor_timed, run, show, timed
 from mossa import Limit, othello
 from mossa.othello import Board, batch
 
@@ -49,16 +47,6 @@ def zebra(program, script):
 def edax(program, script):
     output = run(program, "-n", 1, "-l", 60, "-h", 24, "-solve", script)
     return int(re.search(r"(\d+) nodes in", output)[1])
-
-
-def processor_timed(work):
-    """As `timed`, in processor seconds of this process and its children."""
-
-    def now():
-        return time.process_time() + sum(os.times()[2:4])
-
-    began = now()
-    return work(), now() - began
 
 
 def solve_with_peer(solver, program, boards):

@@ -17,7 +17,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from measure import JOBS, best, job, show, timed
+from measure import JOBS, best, job, processor_timed, show, timed
 from mossa import Limit, Status, sokoban
 from mossa.sokoban import Techniques
 
@@ -95,8 +95,7 @@ def moves(options):
     for name, optimize in [*runs, ("microban-1.xsb", "moves")]:
         levels, rows = zip(*load(options, name), strict=True)
         work = partial(sokoban.solve_many, levels, optimize, limit=Limit(nodes=500_000), threads=1)
-        began, results = time.process_time(), work()
-        seconds = time.process_time() - began
+        results, seconds = processor_timed(work)
         proved = [(it, row) for it, row in zip(results, rows, strict=True) if it.optimal]
         for (result, row), (count, column) in product(proved, answers[optimize].items()):
             assert row[column] in ("", str(getattr(result, count))), row
