@@ -93,6 +93,10 @@ def test_bad_sequences(rows):
         "c8,c1,c2,c3,c4,c5,c6,c7,c0,note\n1,2,4,5,0,6,8,3,7,hard\n8,0,2,3,4,5,6,7,1,\n",
         ",0,1,2,3,4,5,6,7,8\n0,7,2,4,5,0,6,8,3,1\n1,1,0,2,3,4,5,6,7,8\n",
         "3\n 7  2  4\n 5  0  6\n 8  3  1\n\n3\n 1  0  2\n 3  4  5\n 6  7  8\n",
+        "c0,c1,c2\n7,2,4\n5,0,6\n8,3,1\n\nc0,c1,c2\n1,0,2\n3,4,5\n6,7,8\n",
+        "V1,V2,V3,V4,V5,V6,V7,V8,V9,V10\n1,7,2,4,5,0,6,8,3,1\n2,1,0,2,3,4,5,6,7,8\n",
+        "id,tiles\n1,724506831\n\ufeffid,tiles\n1,102345678\n",
+        'note,tiles\n"two\nlines",724506831\nplain,102345678\n',
         "Exam of 2013\n\n724506831\n102345678\n",
         "[[7, 2, 4], [5, 0, 6], [8, 3, 1]]\n[[1, 0, 2], [3, 4, 5], [6, 7, 8]]\n",
     ],
@@ -110,6 +114,19 @@ def test_a_table_keeps_each_boards_goal(tmp_path):
     assert tiles.read(tmp_path / "boards") == boards
     chosen = tiles.read(tmp_path / "boards", goal="blank-last")
     assert {board.puzzle for board in chosen} == {boards[1].puzzle}
+
+
+def test_numbered_columns_may_be_those_of_a_board_in_rows(tmp_path):
+    board = tiles.Puzzle(4).random(seed=1)
+    rows = [("c0", "c1", "c2", "c3"), *board.rows]
+    (tmp_path / "board").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    assert tiles.read(tmp_path / "board") == [board]
+
+
+def test_a_table_holds_the_largest_board(tmp_path):
+    boards = [tiles.Puzzle(255, 255, "blank-last").random(seed=1)]
+    to_csv(boards, tmp_path / "boards")
+    assert tiles.read(tmp_path / "boards") == boards
 
 
 def test_a_file_from_numpy(tmp_path):

@@ -4,6 +4,8 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
 
 from mossa._errors import ParseError
 from mossa.tiles import _rows
@@ -14,6 +16,10 @@ _BOARD_COLUMNS = ("tiles", "board", "state")
 _CELL_COLUMN = re.compile(r"([^\W\d][^\d]*)([0-9]{1,5})")
 _MOST_TITLE_LINES = 20
 _LONGEST_HEADER = 10_000
+_SAMPLED_ROWS = 20
+
+_Record = tuple[int, list[str]]
+"""The line that a row starts on, and its fields."""
 
 
 def columns_of(board: Board) -> dict[str, object]:
@@ -30,8 +36,9 @@ def boards_in_table(lines: list[str], size: Size | None, goal: Goal) -> list[Boa
         for delimiter in "\t;,|" if len(line) < _LONGEST_HEADER else "":
             names = [name.strip().strip('"').lower() for name in line.lstrip("# ").split(delimiter)]
             if len(names) > 1 and (columns := _tile_columns(names)):
-                records = _records(lines, start + 1, delimiter)
-                return [_board(*record, names, columns, size, goal) for record in records]
+                records = partial(_records, lines, start, delimiter)
+                if len(columns) == 1 or _are_cells(columns, records()):
+                    return [_board(*record, names, columns, size, goal) for record in records()]
     return []
 
 
@@ -53,16 +60,32 @@ def _tile_columns(names: list[str]) -> list[int]:
     return list(columns) if numbers == tuple(range(numbers[0], numbers[0] + len(numbers))) else []
 
 
-def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        (line + "\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True
+def _are_cells(columns: list[int], records: Iterator[_Record]) -> bool:
+    """Numbered columns may also be those of a board in rows, or include a running number."""
+    sample = [fields for _, fields in islice(records, _SAMPLED_ROWS)]
+    whole = sum(
+        _rows.is_whole_board([_rows.tile(fields[column].strip()) for column in columns])
+        for fields in sample
+        if len(fields) > max(columns)
     )
-    try:
-        for fields in reader:
-            if _rows.tokens(" ".join(fields)):
-                yield start + reader.line_num, fields
-    except csv.Error as error:
-        raise ParseError(f"line {start + reader.line_num}: {error}") from None
+    return 2 * whole > len(sample)
+
+
+def _records(lines: list[str], header: int, delimiter: str) -> Iterator[_Record]:
+    """The rows below the header, which files that were joined repeat."""
+    rest = islice(enumerate(lines, 1), header + 1, None)
+    for number, line in rest:
+        # The csv module limits a field's length, which can be raised only for the whole process.
+        if '"' not in line:
+            fields = line.split(delimiter)
+        else:
+            texts = (text + "\n" for _, text in chain([(number, line)], rest))
+            try:
+                fields = next(csv.reader(texts, delimiter=delimiter, skipinitialspace=True))
+            except csv.Error as error:
+                raise ParseError(f"line {number}: {error}") from None
+        if line.lstrip("\ufeff") != lines[header] and _rows.tokens(" ".join(fields)):
+            yield number, fields
 
 
 def _board(

@@ -93,7 +93,7 @@ def _is_title(text: str, words: list[str]) -> bool:
         return False
     others = [word for word in words if _rows.tile(word) is None]
     numbers = _numbers([word for word in words if _rows.tile(word) is not None])
-    if len(numbers) >= _SMALLEST_BOARD_IN_PROSE and _is_whole_board(numbers):
+    if len(numbers) >= _SMALLEST_BOARD_IN_PROSE and _rows.is_whole_board(numbers):
         return False
     is_header = len(others) == len(words) and all(word[0].isalpha() for word in words)
     is_prose = _WORD.search(text) and 2 * len(others) >= len(words)
@@ -110,7 +110,9 @@ def _by_line(lines: deque[_Line], size: Size | None) -> Iterator[tuple[int, str]
         yield from ((line.number, line.text) for line in _taken(lines))
         return
     # Columns such as the solution's length may follow, unless they could be tiles on every line.
-    is_all_tiles = not size and all(_is_whole_board(_numbers(line.words[1:])) for line in lines)
+    is_all_tiles = not size and all(
+        _rows.is_whole_board(_numbers(line.words[1:])) for line in lines
+    )
     for line in _taken(lines):
         words = line.words[1:]
         cells = prod(sides(size)) if size else isqrt(len(words)) ** 2
@@ -157,9 +159,5 @@ def _is_numbered(lines: deque[_Line]) -> bool:
         len(lines) > 1
         and start is not None
         and all(first == number for number, first in enumerate(firsts, start + 1))
-        and not any(_is_whole_board(_numbers(line.words)) for line in lines)
+        and not any(_rows.is_whole_board(_numbers(line.words)) for line in lines)
     )
-
-
-def _is_whole_board(numbers: list[int | None]) -> bool:
-    return set(numbers) == set(range(len(numbers)))

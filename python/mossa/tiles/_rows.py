@@ -44,6 +44,10 @@ def tile(token: str) -> int | None:
     return None
 
 
+def is_whole_board(numbers: list[int | None]) -> bool:
+    return set(numbers) == set(range(len(numbers)))
+
+
 def _tiles_on_line(line: int, words: list[str]) -> list[int]:
     try:
         return list(map(_COMMON_TILES.__getitem__, words))
