@@ -35,7 +35,8 @@ def rewritten(tmp_path_factory):
 
 
 words = st.text('ab[]{}\\();%"@ é', min_size=1, max_size=8).map("a{}z".format)
-texts = st.lists(words | st.just('[Site "x"]'), min_size=1, max_size=2).map("\n".join)
+lookalikes = st.sampled_from(['[Site "x"]', "@eval=1", "@@eval=1"])
+texts = st.lists(words | lookalikes, min_size=1, max_size=2).map("\n".join)
 
 
 @st.composite

@@ -307,6 +307,12 @@ def test_any_text_survives_a_rewrite_and_then_stays_as_it_is(tmp_path_factory, l
     assert (path.read_text(), again.valid) == (written, levels.valid)
 
 
+def test_a_note_that_must_be_escaped_keeps_its_tab_stops(tmp_path):
+    levels = sokoban.parse(f"Author: Us\nAuthor:\tThem\n\nOne\n{TINY}")
+    sokoban.write(tmp_path / "levels.sok", levels)
+    assert sokoban.read(tmp_path / "levels.sok").comment == levels.comment == "Author: Them"
+
+
 def test_moves_may_have_lines_with_no_letter_and_remarks_among_them():
     level = Level.parse(f"{PLAIN}\n2(\nR\n:: twice\n)\n*\n***")
     assert level.saved_games == (SavedGame("2(R)", "", "***"),)

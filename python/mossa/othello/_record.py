@@ -18,6 +18,8 @@ COMMENT = ""
 """The name of a note that is a comment."""
 # A line of a comment can carry a tag or an annotation that its format has no other place for.
 _CARRIED = re.compile(r"^@(\w+)=(.*)\n?", re.MULTILINE)
+LOOKS_CARRIED = re.compile(r"^@(?=@*\w+=)", re.MULTILINE)
+"""The comment's own lines of that form are written with one more @."""
 _RESULT = re.compile(r"(?:([BW])\+)?([-+]?[0-9]{1,4}(?:\.[0-9]*)?)", re.IGNORECASE)
 _DEEPEST_VARIATION = 64
 _LONGEST_GAME = 512
@@ -77,7 +79,7 @@ class Line:
         for count, name, value in self.notes:
             if name == COMMENT:
                 notes += [(count, it[1], it[2]) for it in _CARRIED.finditer(value)]
-                value = _CARRIED.sub("", value).strip()
+                value = LOOKS_CARRIED.sub("", _CARRIED.sub("", value)).strip()
             if name or value:
                 notes.append((count, name, value))
         self.notes = notes

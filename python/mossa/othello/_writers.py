@@ -12,7 +12,7 @@ from mossa.othello import _pgn, _sgf
 from mossa.othello._diagram import COLUMNS, rows_of
 from mossa.othello._game import STANDARD, Game
 from mossa.othello._notes import POINT_LISTS, point
-from mossa.othello._record import recorded_result
+from mossa.othello._record import LOOKS_CARRIED, recorded_result
 
 Fields = dict[str, str]
 
@@ -27,7 +27,7 @@ _PGN_ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": " ", "\r": " "})
 
 def _annotations_by_ply(game: Game) -> dict[int, Fields]:
     found: dict[int, Fields] = {}
-    for name, values in game.annotations.items():
+    for name, values in sorted(game.annotations.items()):
         for ply, value in values.items():
             found.setdefault(ply, {})[name] = value
     return found
@@ -41,7 +41,7 @@ def _take(fields: Fields, fits: Callable[[str, str], object]) -> Fields:
 def _comment(text: str | None, fields: Fields) -> list[str]:
     """A comment, and then the lines that carry `fields`."""
     lines = [f"@{name}={line}" for name, value in fields.items() for line in value.split("\n")]
-    return [text, *lines] if text else lines
+    return [LOOKS_CARRIED.sub("@@", text), *lines] if text else lines
 
 
 def _properties(fields: Iterable[tuple[str, str | None]]) -> str:

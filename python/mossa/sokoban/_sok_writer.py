@@ -80,7 +80,7 @@ def _as_text(text: str, keys: Container[str] = ()) -> list[str]:
     def kept(line: str) -> str:
         bare = unquoted(line)
         is_safe = bare.lstrip().startswith((";", REMARK)) or not _is_risky(bare, keys)
-        return line if is_safe else f"; {bare}"
+        return line if is_safe else f"; {bare.expandtabs()}"
 
     return list(map(kept, text.written.split("\n")))
 
