@@ -130,16 +130,11 @@ impl<T: Pod> Buffer<T> {
         const PAGE_BYTES: usize = 4 << 10;
         const HUGE_PAGE_BYTES: usize = 2 << 20;
         let mut buffer = Self::zeroed(len)?;
-        let (head, rest) = (buffer.map.as_ptr().align_offset(HUGE_PAGE_BYTES), &mut buffer.map[..]);
-        job.for_each(
-            rest[head.min(len * size_of::<T>())..].chunks_mut(HUGE_PAGE_BYTES),
-            |pages| {
-                std::hint::black_box(pages)
-                    .iter_mut()
-                    .step_by(PAGE_BYTES)
-                    .for_each(|byte| *byte = 0);
-            },
-        )?;
+        let unaligned = buffer.map.as_ptr().align_offset(HUGE_PAGE_BYTES).min(buffer.map.len());
+        let (head, rest) = buffer.map.split_at_mut(unaligned);
+        job.for_each(std::iter::once(head).chain(rest.chunks_mut(HUGE_PAGE_BYTES)), |pages| {
+            std::hint::black_box(pages).iter_mut().step_by(PAGE_BYTES).for_each(|byte| *byte = 0);
+        })?;
         Ok(buffer)
     }
 
