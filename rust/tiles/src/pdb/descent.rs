@@ -6,7 +6,6 @@
 
 use mossa_core::memory::prefetch;
 
-use super::sets::{Floor, Set};
 use super::table::Placement;
 use super::{Spec, Table};
 use crate::Move;
@@ -17,7 +16,6 @@ type Moves = u64;
 
 /// What all descents of one table share.
 pub(super) struct Slopes {
-    floor: Floor,
     /// For each cell and way; the cell itself at an edge.
     neighbours: Vec<[u8; 4]>,
     /// For each tile and cell: the ways that bring it nearer its home.
@@ -35,7 +33,7 @@ impl Slopes {
         };
         let from_each_cell = |&home| (0..grid.cells()).map(|cell| ways(home, cell)).collect();
         let homeward = spec.homes.iter().map(from_each_cell).collect();
-        Self { floor: Floor::new(grid), neighbours, homeward }
+        Self { neighbours, homeward }
     }
 }
 
@@ -44,11 +42,13 @@ struct Descent<'a> {
     at: Placement,
     steps: u32,
     value_mod_4: u32,
-    /// The cells that the blank reaches at no cost.
-    region: Set,
+    /// Of the cells around the pattern at `at`. The blank roams its own at no cost.
+    regions: &'a [u8],
     /// The likely moves, and the rest.
     untried: [Moves; 2],
     trial: Placement,
+    /// Of the trial's set and order.
+    ranks: (usize, usize),
 }
 
 impl<'a> Descent<'a> {
@@ -58,55 +58,71 @@ impl<'a> Descent<'a> {
             true => table.manhattan(&at) % 2,
             false => spec.grid.distance(at.blank, spec.blank_home) as u32 % 2,
         };
-        let value_mod_4 = 2 * stored + odd;
-        let mut descent =
-            Self { table, at, steps: 0, value_mod_4, region: 0, untried: [0; 2], trial: at };
+        let (value_mod_4, ranks) = (2 * stored + odd, table.ranks(&at));
+        let mut descent = Self {
+            table,
+            at,
+            steps: 0,
+            value_mod_4,
+            regions: &[],
+            untried: [0; 2],
+            trial: at,
+            ranks,
+        };
         descent.arrive();
         descent
     }
 
+    #[inline(always)]
     fn arrive(&mut self) {
         let (spec, slopes) = (&self.table.spec, &self.table.slopes);
         let left = std::mem::replace(&mut self.at, self.trial).blank;
-        if spec.kind.is_additive() {
-            let (mut set, mut likely): (Set, Moves) = (0, 0);
-            for (tile, (ways, cell)) in slopes.homeward.iter().zip(self.at.cells).enumerate() {
-                set |= 1 << cell;
+        if let Some(rows) = self.table.rows.as_ref().filter(|_| spec.kind.is_additive()) {
+            let mut likely: Moves = 0;
+            for (tile, (ways, &cell)) in slopes.homeward.iter().zip(&self.at.cells).enumerate() {
                 likely |= Moves::from(ways[usize::from(cell)]) << (4 * tile);
             }
-            self.region = slopes.floor.region(set, self.at.blank);
+            self.regions = rows.regions(self.ranks.0);
             self.untried = [likely, !likely & ((1 << (4 * spec.tiles())) - 1)];
         } else {
-            let is_onward = |to: u8| ![left, self.at.blank].contains(&to.into());
+            let is_onward = |to: u8| (usize::from(to) != left) & (usize::from(to) != self.at.blank);
             let around = slopes.neighbours[self.at.blank];
             self.untried = [(0..4).map(|way| Moves::from(is_onward(around[way])) << way).sum(), 0];
         }
     }
 
     /// Sets up the next trial. False where no move leads down.
+    #[inline(always)]
     fn propose(&mut self) -> bool {
-        let neighbours = &self.table.slopes.neighbours;
+        let (neighbours, Placement { cells, blank }) = (&self.table.slopes.neighbours, &self.at);
         while let Some(moves) = self.untried.iter_mut().find(|moves| **moves != 0) {
             let bit = moves.trailing_zeros() as usize;
             *moves &= *moves - 1;
             let (from, to) = if self.table.spec.kind.is_additive() {
-                let from = self.at.cells[bit / 4];
+                let from = cells[bit / 4];
                 let to = neighbours[usize::from(from)][bit % 4];
-                if self.region >> to & 1 == 0 {
+                if self.regions[usize::from(to)] != self.regions[*blank] {
                     continue;
                 }
                 (from, to)
             } else {
-                (neighbours[self.at.blank][bit], self.at.blank as u8)
+                (neighbours[*blank][bit], *blank as u8)
             };
-            let cells = self.at.cells.map(|cell| if cell == from { to } else { cell });
+            let cells = cells.map(|cell| if cell == from { to } else { cell });
             self.trial = Placement { cells, blank: from.into() };
+            self.ranks = self.table.ranks(&self.trial);
             return true;
         }
         false
     }
 
+    #[inline(always)]
+    fn entry(&self) -> (&'a u8, usize) {
+        self.table.entry(self.ranks, self.trial.blank)
+    }
+
     /// Takes the trial move if its stored bit says that it leads down. False at the end.
+    #[inline(always)]
     fn advance(&mut self, stored: u32) -> bool {
         let below = (self.value_mod_4 + 3) % 4;
         if stored == below / 2 {
@@ -127,7 +143,7 @@ impl Table {
         let mut descent = Descent::new(self, placement, stored);
         let mut going = descent.propose();
         while going {
-            going = descent.advance(self.stored(&descent.trial));
+            going = descent.advance(self.read(descent.entry()));
         }
         descent.steps
     }
@@ -138,19 +154,15 @@ impl Table {
             starts.map(|(placement, stored)| Descent::new(self, placement, stored)).collect();
         let mut going: Vec<_> =
             descents.iter_mut().filter_map(|it| it.propose().then_some(it)).collect();
-        let (mut ranks, mut entries) = (vec![], vec![]);
+        let mut entries = vec![];
         while !going.is_empty() {
-            ranks.extend(
-                going
-                    .iter()
-                    .map(|descent| self.ranks(&descent.trial))
-                    .inspect(|&(set, _)| self.rows.iter().for_each(|rows| rows.prefetch(set))),
-            );
-            let located =
-                ranks.drain(..).zip(&going).map(|(at, it)| self.entry(at, it.trial.blank));
-            entries.extend(located.inspect(|&(byte, _)| prefetch(byte)));
+            entries.extend(going.iter().map(|it| it.entry()).inspect(|&(byte, _)| prefetch(byte)));
             let mut bits = entries.drain(..).map(|entry| self.read(entry));
-            going.retain_mut(|descent| bits.next().is_some_and(|bit| descent.advance(bit)));
+            going.retain_mut(|descent| {
+                let goes_on = bits.next().is_some_and(|bit| descent.advance(bit));
+                self.rows.iter().for_each(|rows| rows.prefetch(descent.ranks.0));
+                goes_on
+            });
         }
         descents.iter().map(|descent| descent.steps).collect()
     }

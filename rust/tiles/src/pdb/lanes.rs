@@ -138,7 +138,7 @@ fn block_sources(tiles: usize, from: u8, to: u8) -> Vec<[u32; 2]> {
         let map = mover.map_or(0, |tile| {
             tile * LANE_TILES + places[..LANE_TILES].iter().filter(|&&place| place < to).count()
         });
-        sources.as_flattened_mut()[orders::rank(&places[..padded]) / LANES] =
+        sources.as_flattened_mut()[orders::rank(&places, padded).1 / LANES] =
             (block * 32 + map) as u32;
     }
     sources

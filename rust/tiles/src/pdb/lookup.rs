@@ -62,14 +62,12 @@ impl Lookup {
     }
 
     pub(crate) fn placement(&self, homes: &[u16]) -> Placement {
-        let mut places = [0; OTHER as usize + 1];
+        // The blank and the other tiles go to places that no pattern has.
+        let mut cells = [0; _];
         for (&home, &cell) in homes.iter().zip(&self.cells) {
-            places[usize::from(self.roles[usize::from(home)])] = cell;
+            cells[usize::from(self.roles[usize::from(home)])] = cell;
         }
-        Placement {
-            cells: std::array::from_fn(|tile| places[tile]),
-            blank: places[usize::from(BLANK)].into(),
-        }
+        Placement { cells, blank: cells[usize::from(BLANK)].into() }
     }
 
     pub fn value(&self, homes: &[u16]) -> u32 {

@@ -3,31 +3,37 @@
 //! An order's rank is the sum of `t!` over the pairs in which tile `t` is read before a smaller
 //! tile. So a tile that passes another changes the rank by an amount that depends on those two alone.
 
+use fearless_simd::{Level, dispatch, i8x16, prelude::*, u8x16};
+
 use super::MAX_TILES;
 
 pub const FACTORIAL: [usize; MAX_TILES + 1] =
     [1, 1, 2, 6, 24, 120, 720, 5040, 40_320, 362_880, 3_628_800];
 
-/// The place of each tile. Only the relative order of the places matters.
-pub type Places = [u8; MAX_TILES];
+/// The place of each tile, and room to fill a vector. Only the order of the places matters.
+pub type Places = [u8; 16];
 
-#[inline]
-pub fn rank(places: &[u8]) -> usize {
-    // All tiles at once, in a shape that compiles to a few vector instructions for each.
-    let (mut all, mut smaller_after) = ([u8::MAX; 16], [0u8; 16]);
-    all[..places.len()].copy_from_slice(places);
-    for (smaller, &place) in places.iter().enumerate() {
-        for tile in 0..16u8 {
-            smaller_after[usize::from(tile)] +=
-                u8::from((tile > smaller as u8) & (all[usize::from(tile)] < place));
+/// The reading position of each of the first `tiles` tiles, and the rank of their order.
+#[inline(always)]
+pub fn rank(places: &Places, tiles: usize) -> (Places, usize) {
+    // The instructions that every processor has are enough, and need no choice at run time.
+    let [positions, smaller_after]: [Places; 2] = dispatch!(Level::baseline(), simd => {
+        let (all, numbers) = (u8x16::from_slice(simd, places), i8x16::from_fn(simd, |it| it as i8));
+        let [mut positions, mut smaller_after] = [i8x16::splat(simd, 0); 2];
+        for (other, &place) in (0..).zip(&places[..tiles]) {
+            let all: i8x16<_> = all.bitcast();
+            positions -= all.simd_gt(place as i8).to_vector();
+            smaller_after -= (all.simd_lt(place as i8) & numbers.simd_gt(other)).to_vector();
         }
-    }
-    FACTORIAL.iter().zip(smaller_after).map(|(size, count)| size * usize::from(count)).sum()
+        [positions.bitcast::<u8x16<_>>().into(), smaller_after.bitcast::<u8x16<_>>().into()]
+    });
+    let terms = FACTORIAL.iter().zip(&smaller_after[..tiles]);
+    (positions, terms.map(|(size, &count)| size * usize::from(count)).sum())
 }
 
 /// The reading position of each of `tiles` tiles.
 pub fn unrank(mut rank: usize, tiles: usize) -> Places {
-    let mut places = [0; MAX_TILES];
+    let mut places = Places::default();
     for tile in 1..tiles {
         let place = (tile - rank % (tile + 1)) as u8;
         rank /= tile + 1;

@@ -40,6 +40,14 @@ pub fn rank(set: Set) -> usize {
     members(set).enumerate().map(|(index, cell)| binomial[cell][index + 1] as usize).sum()
 }
 
+/// As [`rank`], from the cells in any order, and the position of each in the set.
+#[inline(always)]
+pub fn rank_of(cells: &[u8], positions: &[u8]) -> usize {
+    let binomial = &*BINOMIAL;
+    let term = |(&cell, &position)| binomial[usize::from(cell)][usize::from(position) + 1] as usize;
+    cells.iter().zip(positions).map(term).sum()
+}
+
 /// The sets of `tiles` cells, in order, from the one of this rank on. The caller says when to stop.
 pub fn from_rank(mut rank: usize, tiles: usize) -> impl Iterator<Item = Set> {
     let mut first: Set = 0;
@@ -178,6 +186,7 @@ impl Rows {
                 for (record, set) in
                     records.chunks_mut(record_bytes).zip(from_rank(task * SETS_PER_TASK, tiles))
                 {
+                    members(set).for_each(|cell| record[4 + cell] = u8::MAX);
                     for (index, place) in floor.blank_places(set, kind).enumerate() {
                         record[0] += 1;
                         if index > 0 {
@@ -224,6 +233,11 @@ impl Rows {
         let record = &self.records[set_rank * self.record_bytes..][..4 + blank + 1];
         u32::from_ne_bytes([record[0], record[1], record[2], record[3]]) as usize
             + usize::from(record[4 + blank])
+    }
+
+    /// For each cell, the number of its region. The cells of the set have one that no region has.
+    pub fn regions(&self, set_rank: usize) -> &[u8] {
+        &self.records[set_rank * self.record_bytes..][4..self.record_bytes]
     }
 
     /// The records of a grid with at most 28 cells.

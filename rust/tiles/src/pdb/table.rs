@@ -175,17 +175,20 @@ impl Table {
 
     /// The set, and the rank of the order.
     pub(crate) fn coordinates(&self, placement: &Placement) -> (Set, usize) {
-        let cells = &placement.cells[..self.spec.tiles()];
-        (cells.iter().map(|&cell| 1 << cell).sum(), orders::rank(cells))
+        let tiles = self.spec.tiles();
+        let set = placement.cells[..tiles].iter().map(|&cell| 1 << cell).sum();
+        (set, orders::rank(&placement.cells, tiles).1)
     }
 
     /// The ranks of the set and of the order.
-    pub(super) fn ranks(&self, placement: &Placement) -> (usize, usize) {
-        let (set, order) = self.coordinates(placement);
-        (sets::rank(set), order)
+    #[inline(always)]
+    pub(super) fn ranks(&self, Placement { cells, .. }: &Placement) -> (usize, usize) {
+        let (positions, order) = orders::rank(cells, self.spec.tiles());
+        (sets::rank_of(&cells[..self.spec.tiles()], &positions), order)
     }
 
     /// The entry's byte, and its first bit there.
+    #[inline(always)]
     pub(super) fn entry(&self, (set, order): (usize, usize), blank: usize) -> (&u8, usize) {
         let row = self.rows.as_ref().map_or(set, |rows| rows.row(set, blank));
         let bit = order * self.encoding.bits();
