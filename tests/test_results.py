@@ -69,6 +69,11 @@ def test_results_cost_the_collector_nothing_and_are_freed(game):
     assert sys.getrefcount(start) == before
 
 
+def test_the_collector_is_spared_a_levels_saved_games_too():
+    level = pickle.loads(pickle.dumps(LEVEL.with_solution("R")))
+    assert not any(map(gc.is_tracked, (level, level.saved_games, *level.saved_games)))
+
+
 def test_a_result_in_a_cycle_is_still_collected():
     class Remembering(sokoban.Level):
         pass

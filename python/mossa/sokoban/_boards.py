@@ -1,10 +1,11 @@
 """Telling the boards of a text file from the text around them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from mossa._core.sokoban import MAX_SIDE, Board
+from mossa._result import maker_of, record
 from mossa.sokoban._lines import FLOOR, kind_of
 from mossa.sokoban._rows import Line, read_board
 
@@ -14,9 +15,10 @@ _SURE_PIECE = re.compile(r"[@+$*]")
 _OTHER_LETTER = re.compile(r"[^\W\d_WpPbB]")
 
 
+@record()
 @dataclass(frozen=True, slots=True)
 class Block:
-    rows: list[Line]
+    rows: tuple[Line, ...]
     board: Board | str
 
     @property
@@ -38,8 +40,12 @@ class Block:
         return not (_SURE_PIECE if _OTHER_LETTER.search(text) else _PIECE).search(text)
 
 
-def _block(rows: list[Line]) -> Block:
-    return Block(rows, read_board(rows))
+_new_block: Callable[..., Block] = maker_of(Block)
+
+
+def _block(lines: Iterable[Line]) -> Block:
+    rows = tuple(lines)
+    return _new_block(rows, read_board(rows))
 
 
 def find_boards(lines: list[str]) -> list[Block]:
@@ -49,7 +55,7 @@ def find_boards(lines: list[str]) -> list[Block]:
         if "R" in run[0] or "FF" in run[0]:
             start = run.end() - len(run[0].lstrip("EH"))
             end = run.start() + len(run[0].rstrip("EH"))
-            block = _block(list(enumerate(lines[start:end], start + 1)))
+            block = _block(enumerate(lines[start:end], start + 1))
             blocks += [block] if isinstance(block.board, Board) else _split_at_rules(block, kinds)
     return list(_join_across_blanks(blocks, kinds))
 

@@ -37,19 +37,21 @@ def parse_sok(text: str) -> Collection:
         raise ParseError("no level found; expected rows of #@+$*. and spaces, in UTF-8")
 
     edges = [0, *(edge for b in blocks for edge in (b.rows[0][0] - 1, b.rows[-1][0])), len(lines)]
-    gaps = [
-        [remembering(lines[at].strip(), written[at]) for at in range(start, end)]
-        for start, end in zip(edges[::2], edges[1::2], strict=True)
-    ]
-    # "Title:" follows its board, unless the file has one before the first and none after the last.
-    keys_lead = _has("title", gaps[0]) and not _has("title", gaps[-1])
 
-    header, heading = _split_heading(gaps[0], keys_lead)
+    def text_after(number: int) -> list[str]:
+        start, end = edges[2 * number : 2 * number + 2]
+        return [remembering(lines[at].strip(), written[at]) for at in range(start, end)]
+
+    # "Title:" follows its board, unless the file has one before the first and none after the last.
+    opening = text_after(0)
+    keys_lead = _has("title", opening) and not _has("title", text_after(len(blocks)))
+
+    header, heading = _split_heading(opening, keys_lead)
     name = _take("collection" if _has("collection", header) else "title", header) or ""
     author = _take("author", header) or ""
     levels = []
-    for number, (block, gap) in enumerate(zip(blocks, gaps[1:], strict=True), 1):
-        title, above = _take_title_line(heading), heading
+    for number, block in enumerate(blocks, 1):
+        title, above, gap = _take_title_line(heading), heading, text_after(number)
         if number < len(blocks):
             gap, heading = _split_heading(gap, keys_lead, wants_title=not title)
         levels.append(_level(block, number, author, title, above, gap))

@@ -51,6 +51,8 @@ impl Maker {
             .all(|(at, class)| fields[*at].is_exact_instance(class.bind(holder.py())))
         {
             untrack(holder);
+            // Python would keep a tuple of records on its books for ever.
+            fields.iter().filter(|it| it.is_exact_instance_of::<PyTuple>()).for_each(untrack);
         }
     }
 }

@@ -15,7 +15,7 @@ use super::board::PyBoard;
 use super::weights::{WeightsArgument, borrow};
 use crate::batch::Batch;
 use crate::call::Call;
-use crate::record::{Class, record, stats_of, status_of, untrack};
+use crate::record::{Class, record, stats_of, status_of};
 
 /// 1, 0 or -1 for a win, a draw or a loss, if the bounds say.
 fn sign(Bounds { lower, upper }: Bounds) -> Option<i32> {
@@ -47,7 +47,7 @@ fn score_of(py: Python<'_>, estimate: Option<f64>, proved: Option<i32>) -> PyRes
 /// A line of one move, as most with `wld` are, is made once.
 fn line_of<'py>(py: Python<'py>, line: &[Move]) -> PyResult<Bound<'py, PyTuple>> {
     static SINGLES: [PyOnceLock<Py<PyTuple>>; 256] = [const { PyOnceLock::new() }; _];
-    let make = || move_names(py, line.iter().copied()).inspect(|names| untrack(names));
+    let make = || move_names(py, line.iter().copied());
     let [Move::Place(square)] = line else { return make() };
     let single =
         SINGLES[usize::from(square.0)].get_or_try_init(py, || make().map(Bound::unbind))?;
