@@ -141,6 +141,7 @@ def test_a_file_from_numpy(tmp_path):
         ("0 1 2 3\nnot a board\n0 1 2 3\n", "line 2: 'not' is not a tile"),
         ("0 1 2\n3 4 5\n6 7 8\n\n0 1 2\n3 4\n6 7 8\n", "line 6: the rows are ragged"),
         ("id,tiles\n1,0 1 2 3\n2\n", "line 3: the 'tiles' column is missing"),
+        ("id,c0,c1,c2,c3\n1,0,,2,3\n", "line 2: expected 4 tiles, found 3"),
         ("#N/A,1,2,3\n0,1,2,3\n", "line 1: '#N' is not a tile"),
         ("102345678\n\nhard 724506831\n", "line 3: 'hard' is not a tile"),
         ("1 1 0 2 3 4 5\n2 1 2 0 3 4 5\n", "line 1: .* found 6.* needs rows or a size"),

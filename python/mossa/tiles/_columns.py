@@ -37,7 +37,7 @@ def boards_in_table(lines: list[str], size: Size | None, goal: Goal) -> list[Boa
             names = [name.strip().strip('"').lower() for name in line.lstrip("# ").split(delimiter)]
             if len(names) > 1 and (columns := _tile_columns(names)):
                 records = partial(_records, lines, start, delimiter)
-                if len(columns) == 1 or _are_cells(columns, records()):
+                if len(columns) < len(names) or _are_cells(columns, records()):
                     return [_board(*record, names, columns, size, goal) for record in records()]
     return []
 
@@ -61,7 +61,7 @@ def _tile_columns(names: list[str]) -> list[int]:
 
 
 def _are_cells(columns: list[int], records: Iterator[_Record]) -> bool:
-    """Numbered columns may also be those of a board in rows, or include a running number."""
+    """If all columns are numbered, they may be those of a board in rows, or start with a count."""
     sample = [fields for _, fields in islice(records, _SAMPLED_ROWS)]
     whole = sum(
         _rows.is_whole_board([_rows.tile(fields[column].strip()) for column in columns])
