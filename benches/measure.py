@@ -34,7 +34,7 @@ def best(work, number=1, repeat=5, **names):
 
 def short(seconds):
     units = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
-    scale, unit = next((it for it in units if seconds >= it[0]), units[-1])
+    scale, unit = next((it for it in units if seconds >= 0.9995 * it[0]), units[-1])
     return f"{seconds / scale:.3g} {unit}"
 
 

@@ -83,7 +83,7 @@ def command_line(*arguments, cold=True):
 def tables(options):
     for pattern in (SEVEN, EIGHT):
         peer = options.prototype and timed(partial(run, options.prototype, "build", 4, *pattern))[1]
-        one, two = (best(build(FIFTEEN, pattern, threads), repeat=3) for threads in (1, 2))
+        one, two = (best(build(FIFTEEN, pattern, threads), repeat=7) for threads in (1, 2))
         memory = peak_memory(f"PatternDB.build(Puzzle(4), {pattern}, cache=False)")
         show(f"{len(pattern)}-tile table", one, peer, memory)
         show("  on two threads", two, note=f"{one / two:.2f}× one")
